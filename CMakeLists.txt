@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Tilewright VERSION 0.2.0 LANGUAGES CXX)
+project(Tilewright VERSION 0.3.0 LANGUAGES CXX)
 
 option(TILEWRIGHT_WINDOW "Build the window, which needs Qt" ON)
 option(TILEWRIGHT_TESTS "Build the tests, which need Qt" ON)

@@ -20,6 +20,8 @@ struct PreferenceMetrics {
     double rewardShift = 0;
 };
 
+using NamedValues = std::vector<std::pair<std::string, double>>;
+
 /// One line of metrics.jsonl. A value that is not finite is null there and NaN here.
 struct StepMetrics {
     std::string stage;
@@ -32,6 +34,12 @@ struct StepMetrics {
     std::optional<double> validationLoss; ///< after this step's update
     std::optional<PreferenceMetrics> preference;
     std::optional<PreferenceMetrics> validationPreference;
+    NamedValues datasetLosses;               ///< of the datasets that had rows in the step
+    NamedValues datasetValidationLosses;     ///< whenever there is a validation loss
+    NamedValues partGradientNorms;           ///< of "encoder", "projector" and "decoder", where they train
+    std::optional<double> peakShare;         ///< the model's necessary arithmetic over the device's peak, from 0 to 1
+    std::optional<std::int64_t> memoryBytes; ///< the device's peak in this step
+    std::optional<double> waitSeconds;       ///< of `seconds`, spent waiting for data
 };
 
 [[nodiscard]] std::string toJsonLine(const StepMetrics& metrics);

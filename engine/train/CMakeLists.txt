@@ -1,7 +1,7 @@
 add_library(tilewright_train STATIC
     checkpoint.cpp memory_plan.cpp next_token_objective.cpp optimiser.cpp pack_loader.cpp pack_runner.cpp part_plan.cpp
     preparation.cpp recipe.cpp resumption.cpp run_log.cpp run_models.cpp scaling.cpp schedule.cpp scoring.cpp
-    stage_model.cpp stage_trainer.cpp training.cpp training_data.cpp
+    stage_model.cpp stage_trainer.cpp step_report.cpp step_runner.cpp training.cpp training_data.cpp
     export/adapter_export.cpp export/export.cpp export/export_readme.cpp export/original_code.cpp
     export/usual_prompt.cpp
     preference/pair_account.cpp preference/preference_loss.cpp preference/preference_objective.cpp
