@@ -1,0 +1,2 @@
+add_library(tilewright_remote STATIC run_access.cpp run_address.cpp)
+target_link_libraries(tilewright_remote PUBLIC tilewright_data)
