@@ -1,8 +1,6 @@
 #include "widgets/tiles/tiled_image.h"
 
 #include "engine/data/rows/boxes.h"
-#include "engine/vision/resample.h"
-#include "engine/vision/tiles.h"
 #include "widgets/plain_text.h"
 #include "widgets/tiles/film_strip.h"
 
@@ -11,8 +9,9 @@ namespace {
 
 constexpr int kLongestShownSide = 2048;
 
-QImage toQImage(const std::uint8_t* pixels, ImageSize size) {
-    return QImage(pixels, size.width, size.height, size.width * 3, QImage::Format_RGB888)
+QImage toQImage(const Image& image) {
+    const auto [width, height] = image.size;
+    return QImage(image.pixels.data(), width, height, qsizetype{width} * kChannels, QImage::Format_RGB888)
         .convertToFormat(QImage::Format_RGB32);
 }
 
@@ -35,31 +34,26 @@ void addBoxes(std::span<const Turn> turns, std::span<TiledImage> images) {
 } // namespace
 
 QImage toQImage(const Image& image, int longestSide) {
-    const QSize size(image.size.width, image.size.height);
-    if (std::max(size.width(), size.height()) <= longestSide) return toQImage(image.pixels.data(), image.size);
-    const QSize shown = size.scaled(longestSide, longestSide, Qt::KeepAspectRatio).expandedTo({1, 1});
-    const Image smaller = resize(image, {.width = shown.width(), .height = shown.height()});
-    return toQImage(smaller.pixels.data(), smaller.size);
+    const ImageSize size = sizeWithin(image.size, longestSide);
+    return size == image.size ? toQImage(image) : toQImage(resize(image, size));
+}
+
+std::vector<TiledImage> toTiledImages(const Sample& sample, std::span<const ShownImage> shown) {
+    std::vector<TiledImage> images;
+    int firstTile = 0;
+    for (const auto& [source, picture, tiles] : shown) {
+        TiledImage& image =
+            images.emplace_back(TiledImage{.source = source, .picture = toQImage(picture), .firstTile = firstTile});
+        if (source.part != ImagePart::Whole) image.miniature = miniatureOf(image.picture);
+        for (const Image& tile : tiles) image.tiles.push_back(toQImage(tile));
+        firstTile += source.plan.tileCount();
+    }
+    addBoxes(sample.turns, images);
+    return images;
 }
 
 std::vector<TiledImage> readTiledImages(const Sample& sample, const std::optional<SampleKey>& use, const Job& job) {
-    const std::size_t bytes = tileBytes(sample.tileSide);
-    std::vector<std::uint8_t> pixels(bytes * sample.tileCount());
-    loadTiles(sample, use, pixels);
-    const std::vector<SampleImage> sources = imagesOf(sample, use);
-    std::vector<TiledImage> images;
-    int tile = 0;
-    readEach(sources, [&](std::size_t position, const Image& picture) {
-        if (job.stop.stop_requested()) throw Cancelled();
-        TiledImage& image = images.emplace_back(TiledImage{
-            .source = sources[position], .picture = toQImage(picture, kLongestShownSide), .firstTile = tile});
-        if (image.source.part != ImagePart::Whole) image.miniature = miniatureOf(image.picture);
-        for (; tile < image.firstTile + image.source.plan.tileCount(); ++tile)
-            image.tiles.push_back(
-                toQImage(&pixels[tile * bytes], {.width = sample.tileSide, .height = sample.tileSide}));
-    });
-    addBoxes(sample.turns, images);
-    return images;
+    return toTiledImages(sample, readShownImages(sample, use, kLongestShownSide, job));
 }
 
 } // namespace tilewright

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/base/job.h"
-#include "engine/data/sample.h"
+#include "engine/data/media/shown_image.h"
 
 #include <QImage>
 
@@ -27,6 +26,7 @@ struct TiledImage {
 [[nodiscard]] QImage toQImage(const Image& image, int longestSide);
 
 /// A turn's boxes go to the images of the latest turn that has any.
+[[nodiscard]] std::vector<TiledImage> toTiledImages(const Sample& sample, std::span<const ShownImage> shown);
 [[nodiscard]] std::vector<TiledImage> readTiledImages(const Sample& sample, const std::optional<SampleKey>& use,
                                                       const Job& job);
 

@@ -46,12 +46,12 @@ protected:
 /// A heading, and a bar for each alternative. The true token is bold, and comes last if it is none of them.
 class AlternativeBars : public QFrame {
 public:
-    AlternativeBars() {
+    explicit AlternativeBars(int alternatives) : m_mostBars(alternatives + 1) {
         setAccessibleName(HeatView::tr("Alternatives"));
         setFrameShape(QFrame::StyledPanel);
         setBackgroundRole(QPalette::Base);
         setAutoFillBackground(true);
-        setFixedHeight(((kMostBars + 1) * lineHeight()) + (2 * kGap));
+        setFixedHeight(((m_mostBars + 1) * lineHeight()) + (2 * kGap));
     }
 
     void present(const TokenText& text, int position) {
@@ -62,7 +62,7 @@ public:
             HeatView::tr("“%1” at position %2: %3").arg(nameOf(truth), QString::number(position), describeLoss(loss));
         m_bars.clear();
         for (const auto& [id, probability] : alternatives)
-            if (std::ssize(m_bars) + 1 < kMostBars) m_bars.push_back({nameOf(id), probability, id == truth});
+            if (std::ssize(m_bars) + 1 < m_mostBars) m_bars.push_back({nameOf(id), probability, id == truth});
         if (std::ranges::none_of(m_bars, &Bar::isTrue)) m_bars.push_back({nameOf(truth), std::exp(-loss), true});
         QStringList lines{m_heading};
         for (const Bar& bar : m_bars) lines << bar.token + u' ' + probabilityText(bar.probability);
@@ -97,8 +97,6 @@ protected:
     }
 
 private:
-    static constexpr int kMostBars = 6;
-
     struct Bar {
         QString token;
         double probability;
@@ -107,11 +105,12 @@ private:
 
     [[nodiscard]] int lineHeight() const { return fontMetrics().height() + 4; }
 
+    int m_mostBars;
     QString m_heading;
     std::vector<Bar> m_bars;
 };
 
-HeatView::HeatView() : m_tokens(new TokenView), m_alternatives(new AlternativeBars) {
+HeatView::HeatView(int alternatives) : m_tokens(new TokenView), m_alternatives(new AlternativeBars(alternatives)) {
     m_tokens->setAccessibleName(tr("Loss by token"));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

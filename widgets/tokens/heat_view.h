@@ -18,7 +18,8 @@ class TokenView;
 class HeatView : public QWidget {
     Q_OBJECT
 public:
-    HeatView();
+    /// With room for that many alternatives; recorded losses have none.
+    explicit HeatView(int alternatives = 5);
 
     /// Marks the worst token, unless the tokens are those on show already.
     void setText(TokenText text);
