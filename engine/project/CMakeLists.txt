@@ -1,6 +1,7 @@
 add_library(tilewright_project STATIC
     adapter_folder.cpp data_kind.cpp dataset_info.cpp edit_journal.cpp edits.cpp journal_line.cpp journal_place.cpp
     metrics.cpp model_location.cpp model_profile.cpp overrides.cpp project_file.cpp replay.cpp run_folder.cpp
+    run_events.cpp
     setting_paths.cpp settings.cpp stage.cpp stand_in_model.cpp)
 target_link_libraries(tilewright_project
     PUBLIC tilewright_base tilewright_text tilewright_hub

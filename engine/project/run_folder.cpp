@@ -14,8 +14,8 @@ namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int kRunVersion = 2;
-constexpr std::array<std::string_view, 4> kStateNames{"running", "finished", "stopped", "failed"};
+constexpr int kRunVersion = 3;
+constexpr std::array<std::string_view, 5> kStateNames{"running", "finished", "stopped", "failed", "paused"};
 
 } // namespace
 
@@ -28,6 +28,13 @@ int RunFolder::stageOf(const fs::path& checkpoint) {
     int number = 0;
     std::from_chars(name.data(), name.data() + std::min<std::size_t>(2, name.size()), number);
     return number - 1;
+}
+
+RunPoint RunFolder::pointOf(const fs::path& checkpoint) {
+    const std::string name = checkpoint.filename();
+    RunPoint point{.stage = stageOf(checkpoint)};
+    std::from_chars(name.data() + (name.rfind('-') + 1), name.data() + name.size(), point.step);
+    return point;
 }
 
 fs::path RunFolder::scaledModel(int stageIndex) const {
@@ -68,6 +75,10 @@ std::optional<int> RunFolder::engineProcess() const {
     return lock.l_type == F_UNLCK ? std::nullopt : std::optional(lock.l_pid);
 }
 
+std::string_view nameOf(RunState state) {
+    return kStateNames.at(static_cast<std::size_t>(state));
+}
+
 RunStatus readRunStatus(const RunFolder& run) {
     // Asked first: an engine that ends between the two reads has written its last state by then.
     const bool hasEngine = run.engineProcess().has_value();
@@ -82,7 +93,7 @@ RunStatus readRunStatus(const RunFolder& run) {
                          .message = stored.at("message"),
                          .device = stored.at("device")};
         for (const Json& stage : stored.at("stages")) status.stages.push_back({stage.at("stage"), stage.at("steps")});
-        if (status.state == RunState::Running && !hasEngine) {
+        if (status.hasEngine() && !hasEngine) {
             status.state = RunState::Failed;
             status.message = "the engine ended without saving; resume to go on from the last checkpoint";
         }
@@ -97,7 +108,7 @@ void writeRunStatus(const RunFolder& run, const RunStatus& status) {
     for (const PlannedStage& stage : status.stages) stages.push_back({{"stage", stage.name}, {"steps", stage.steps}});
     writeFile(run.statusFile(), jsonLine({{"format", "tilewright-run"},
                                           {"version", kRunVersion},
-                                          {"state", kStateNames.at(static_cast<std::size_t>(status.state))},
+                                          {"state", nameOf(status.state)},
                                           {"message", status.message},
                                           {"device", status.device},
                                           {"stages", stages}}));

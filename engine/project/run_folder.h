@@ -1,12 +1,21 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tilewright {
+
+/// A place between two steps of a run.
+struct RunPoint {
+    int stage = 0;         ///< from 0
+    std::int64_t step = 0; ///< the stage's steps that lie before it
+    auto operator<=>(const RunPoint&) const = default;
+};
 
 /// The files of a run. The engine writes them and everything else only reads.
 struct RunFolder {
@@ -17,6 +26,10 @@ struct RunFolder {
     [[nodiscard]] std::filesystem::path metricsFile() const { return path / "metrics.jsonl"; }
     [[nodiscard]] std::filesystem::path findingsFile() const { return path / "findings.jsonl"; }
     [[nodiscard]] std::filesystem::path samplesFile() const { return path / "samples.jsonl"; }
+    [[nodiscard]] std::filesystem::path eventsFile() const { return path / "events.jsonl"; }
+    [[nodiscard]] std::filesystem::path dataFile() const { return path / "data.json"; }
+    /// Holds a journal for each time that the run took later edits.
+    [[nodiscard]] std::filesystem::path laterEdits() const { return path / "edits"; }
     [[nodiscard]] std::filesystem::path lockFile() const { return path / "lock"; }
     [[nodiscard]] std::filesystem::path baseModel() const { return path / "base"; }
     /// Exists for each stage that puts in a new decoder.
@@ -27,6 +40,11 @@ struct RunFolder {
     /// Named so that the order of names is the order of training.
     [[nodiscard]] std::filesystem::path checkpoint(int stageIndex, std::int64_t step) const;
     [[nodiscard]] static int stageOf(const std::filesystem::path& checkpoint);
+    [[nodiscard]] static RunPoint pointOf(const std::filesystem::path& checkpoint);
+    /// A checkpoint that holds this file is never pruned: a branch starts from it.
+    [[nodiscard]] static std::filesystem::path pinOf(const std::filesystem::path& checkpoint) {
+        return checkpoint / "keep";
+    }
 
     /// Oldest first.
     [[nodiscard]] std::vector<std::filesystem::path> savedCheckpoints() const;
@@ -37,7 +55,10 @@ struct RunFolder {
     [[nodiscard]] std::optional<int> engineProcess() const;
 };
 
-enum class RunState : std::uint8_t { Running, Finished, Stopped, Failed };
+enum class RunState : std::uint8_t { Running, Finished, Stopped, Failed, Paused };
+
+/// As stored, such as "paused".
+[[nodiscard]] std::string_view nameOf(RunState state);
 
 struct PlannedStage {
     std::string name;
@@ -49,6 +70,8 @@ struct RunStatus {
     std::string message; ///< why it failed
     std::string device;  ///< such as "CPU, bfloat16"
     std::vector<PlannedStage> stages;
+
+    [[nodiscard]] bool hasEngine() const { return state == RunState::Running || state == RunState::Paused; }
 };
 
 /// A run that claims to be running but has no engine reads as failed.

@@ -28,6 +28,7 @@ QString headlineOf(const TrainState& state) {
     if (!state.status) return TrainView::tr("No run yet");
     switch (state.status->state) {
     case RunState::Running: return TrainView::tr("Training");
+    case RunState::Paused: return TrainView::tr("Paused");
     case RunState::Finished: return TrainView::tr("Finished");
     case RunState::Stopped: return TrainView::tr("Stopped");
     case RunState::Failed: return TrainView::tr("Failed");
