@@ -1,6 +1,7 @@
 #include "app/cli/parser.h"
 
 #include "engine/base/error.h"
+#include "engine/project/memory_settings.h"
 #include "engine/project/setting_list.h"
 
 #include <CLI/App.hpp>
@@ -20,7 +21,7 @@ bool offers(const OptionGroups& groups, const SettingSpec& spec) {
         return std::ranges::count(keys, spec.key) > 0;
     };
     if (spec.option.empty()) return false;
-    if (isAmong({kDevice.key, kDtype.key})) return groups.device;
+    if (isAmong({kDevice.key, kDtype.key, kMemoryLimit.key})) return groups.device;
     if (spec.scope == SettingScope::Stage || isAmong({kValidation.key, kSaveEvery.key, kAcceptExcluded.key}))
         return groups.training;
     return groups.data ||

@@ -1,11 +1,15 @@
 #include "engine/model/frozen_model.h"
 
 #include "engine/model/files/stored_model.h"
+#include "engine/ops/tensor_memory.h"
+#include "engine/project/memory_settings.h"
 #include "engine/project/setting_list.h"
 
 namespace tilewright {
 
 Device openDevice(const Settings& settings) {
+    const double limit = settings[setting::kMemoryLimit];
+    setMemoryLimit(limit > 0 ? std::optional<std::int64_t>(std::llround(limit * 1e9)) : std::nullopt);
     return openDevice(settings[setting::kDevice], settings[setting::kDtype], settings[setting::kThreads]);
 }
 

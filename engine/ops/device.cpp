@@ -4,11 +4,14 @@
 #include "engine/base/parallel.h"
 #include "engine/ops/gpu_probe.h"
 #include "engine/ops/host_memory.h"
+#include "engine/ops/tensor_memory.h"
 
 #include <ATen/Context.h>
 #include <ATen/DeviceAccelerator.h>
+#include <ATen/EmptyTensor.h>
 #include <ATen/Parallel.h>
 #include <ATen/ops/empty.h>
+#include <c10/core/CPUAllocator.h>
 
 #include <charconv>
 #include <cstdlib>
@@ -45,6 +48,7 @@ Device openGpu(int number, std::string_view dtype) {
     const bool hasBf16 = probe.architecture >= kAmpere;
     if (dtype == "bfloat16" && !hasBf16) fail("{} has no bfloat16; pass --dtype float32", probe.name);
     const auto index = static_cast<c10::DeviceIndex>(number);
+    applyLimitToGpu(probe.memoryBytes);
     at::globalContext().lazyInitDevice(at::kCUDA);
     at::accelerator::setDeviceIndex(index);
     at::globalContext().setAllowTF32CuBLAS(false); // many containers turn it on, and float32 would not be float32
@@ -62,15 +66,21 @@ std::string Device::description() const {
 }
 
 std::int64_t Device::freeBytes() const {
-    if (place.is_cpu()) return availableHostBytes();
-    at::accelerator::emptyCache();
-    return static_cast<std::int64_t>(at::accelerator::getMemoryInfo(place.index()).first);
+    if (place.is_cuda()) at::accelerator::emptyCache();
+    const std::int64_t free = place.is_cpu()
+                                  ? availableHostBytes()
+                                  : static_cast<std::int64_t>(at::accelerator::getMemoryInfo(place.index()).first);
+    const std::optional<std::int64_t> limit = memoryLimit();
+    return limit ? std::min(free, *limit - tensorBytes(*this) - (place.is_cuda() ? kGpuContextBytes : 0)) : free;
 }
 
 at::Tensor Device::staging(at::IntArrayRef shape, at::ScalarType type) const {
+    if (place.is_cpu()) // outside the limit, as on a GPU: how far the loader is ahead is a matter of timing
+        return at::detail::empty_generic(shape, c10::GetDefaultCPUAllocator(),
+                                         c10::DispatchKeySet(c10::DispatchKey::CPU), type, std::nullopt);
     // A loader thread would otherwise pin through GPU 0, and open a context there.
     const c10::DeviceGuard guard(place);
-    return at::empty(shape, at::TensorOptions(type).pinned_memory(place.is_cuda()));
+    return at::empty(shape, at::TensorOptions(type).pinned_memory(true));
 }
 
 at::Tensor Device::upload(const at::Tensor& staged) const {
@@ -84,6 +94,7 @@ Device openDevice(std::string_view place, std::string_view dtype, int threads) {
     if (place != "cpu" && (place != "auto" || (hasNvidiaGpu() && !gpusAreHidden())))
         return openGpu(gpuNumberOf(place), dtype);
     keepFreedHostMemory();
+    countHostTensors();
     // Without the instructions, bfloat16 products are nine times slower than float32.
     const bool bf16 = dtype == "auto" ? __builtin_cpu_supports("avx512bf16") != 0 : dtype == "bfloat16";
     return {.dtype = bf16 ? at::kBFloat16 : at::kFloat};

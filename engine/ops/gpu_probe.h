@@ -14,6 +14,7 @@ struct CudaProbe {
     int architecture = 0; ///< 90 for compute capability 9.0
     std::string name;
     std::string failure;
+    std::int64_t memoryBytes = 0;
 };
 
 [[nodiscard]] CudaProbe probeCuda(int device);

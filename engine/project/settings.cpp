@@ -4,6 +4,7 @@
 #include "engine/base/json.h"
 #include "engine/project/mapping_settings.h"
 #include "engine/project/media_settings.h"
+#include "engine/project/memory_settings.h"
 #include "engine/project/mixture_settings.h"
 #include "engine/project/packing_settings.h"
 #include "engine/project/preference_settings.h"
@@ -96,6 +97,7 @@ std::span<const SettingSpec> allSettings() {
             std::apply([&](const auto&... each) { (all.push_back(makeSpec(each, scope)), ...); }, list);
         };
         add(setting::kOfProject, SettingScope::Project);
+        add(setting::kOfMemory, SettingScope::Project);
         add(setting::kOfPacking, SettingScope::Project);
         add(setting::kOfTunedModel, SettingScope::Project);
         add(setting::kOfMedia, SettingScope::Project);

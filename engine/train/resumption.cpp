@@ -1,6 +1,7 @@
 #include "engine/train/resumption.h"
 
 #include "engine/base/error.h"
+#include "engine/project/memory_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/stage.h"
 #include "engine/project/tuning_settings.h"
@@ -13,8 +14,9 @@
 namespace tilewright {
 namespace {
 
-constexpr std::array kMachinery{setting::kDevice.key, setting::kDtype.key,     setting::kThreads.key,
-                                setting::kCache.key,  setting::kSaveEvery.key, setting::kRecompute.key};
+constexpr std::array kMachinery{setting::kDevice.key,     setting::kDtype.key,     setting::kThreads.key,
+                                setting::kCache.key,      setting::kSaveEvery.key, setting::kRecompute.key,
+                                setting::kMemoryLimit.key};
 
 /// The run has its own copy of these, under other names.
 constexpr std::array kCopied{setting::kModel.key, setting::kTemplate.key, setting::kAdapter.key};

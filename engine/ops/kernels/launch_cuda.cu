@@ -83,6 +83,7 @@ tilewright::CudaProbe tilewright::probeCuda(int device) {
         cudaDeviceProp properties{};
         cudaFuncAttributes attributes{};
         status = cudaGetDeviceProperties(&properties, device);
+        probe.memoryBytes = static_cast<std::int64_t>(properties.totalGlobalMem);
         if (status == cudaSuccess) status = cudaSetDevice(device);
         // Fails if the program holds no code that this GPU can run.
         if (status == cudaSuccess)
