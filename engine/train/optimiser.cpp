@@ -15,7 +15,14 @@ Optimiser::Optimiser(const ParameterStore& parameters, const PerPart<double>& ra
 double Optimiser::update(const Step& step) {
     constexpr double kBeta1 = 0.9;
     constexpr double kBeta2 = 0.999;
-    const double norm = ops::euclideanNorm(m_buffers.gradients) / step.lossWeight;
+    for (std::int64_t first = 0; const Part part : kParts) {
+        const std::int64_t size = m_parameters->flat().partSizes[part];
+        if (size > 0)
+            m_partNorms[part] = ops::euclideanNorm(m_buffers.gradients.narrow(0, first, size)) / step.lossWeight;
+        first += size;
+    }
+    double norm = 0;
+    for (const std::optional<double>& ofPart : m_partNorms.values) norm = std::hypot(norm, ofPart.value_or(0));
     if (!std::isfinite(norm)) {
         m_buffers.gradients.zero_();
         return norm;

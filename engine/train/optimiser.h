@@ -23,6 +23,8 @@ public:
     double update(const Step& step);
 
     [[nodiscard]] std::int64_t updates() const { return m_updates; }
+    /// The last update's norm part by part; empty for a part in which nothing trains.
+    [[nodiscard]] const PerPart<std::optional<double>>& partNorms() const { return m_partNorms; }
     /// Views of both moments, by name.
     [[nodiscard]] NamedTensors moments() const;
     /// Throws Error naming `origin` if a moment is missing or misshapen.
@@ -33,6 +35,7 @@ private:
     PerPart<double> m_rateFactors;
     ops::AdamWBuffers m_buffers;
     std::int64_t m_updates = 0;
+    PerPart<std::optional<double>> m_partNorms;
 };
 
 } // namespace tilewright

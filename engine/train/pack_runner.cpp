@@ -35,6 +35,8 @@ void PackRunner::runPieces(std::vector<LoadedSample> pack, const PieceRunner& lo
     const std::size_t first = m_samples.size();
     for (const LoadedSample& loaded : pack) {
         SampleLoss& loss = m_samples.emplace_back(SampleLoss{loaded.sample.row, loaded.load().tokens});
+        loss.epoch = loaded.key.epoch;
+        loss.copy = loaded.key.copy;
         loss.tokenLosses.resize(supervisedCount(loaded.sample.tokens));
         for (const TokenSequence& branch : loaded.branches)
             loss.rejectedLosses.resize(loss.rejectedLosses.size() + supervisedCount(branch));

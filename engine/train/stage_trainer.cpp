@@ -73,7 +73,7 @@ private:
         m_progress.step = metrics.step;
         m_progress.position = work.after;
         metrics.seconds = std::chrono::duration<double>(Clock::now() - began).count();
-        report.add(std::move(metrics), work);
+        report.add(std::move(metrics), work, m_optimiser.partNorms());
     }
 
     const Preparation& m_prepared;

@@ -8,7 +8,11 @@ StepReport::StepReport(const StageContext& stage, const Objective& objective, Ru
                        const TrainingObserver& observer)
     : m_stage(stage), m_objective(&objective), m_log(&log), m_observer(&observer) {}
 
-void StepReport::add(StepMetrics metrics, const StepWork& work) {
+void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms) {
+    constexpr PerPart<const char*> kNames{{"encoder", "projector", "decoder"}};
+    for (const Part part : kParts)
+        if (const std::optional<double> norm = partNorms[part])
+            metrics.partGradientNorms.emplace_back(kNames[part], *norm);
     metrics.waitSeconds = work.waitSeconds;
     validateIfDue(metrics);
     m_log->append(metrics, work.samples, work.packSizes);

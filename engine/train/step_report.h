@@ -10,7 +10,7 @@ public:
     StepReport(const StageContext& stage, const Objective& objective, RunLog& log, const TrainingObserver& observer);
 
     /// After the update. Throws Error once too many steps in a row were not finite.
-    void add(StepMetrics metrics, const StepWork& work);
+    void add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms);
 
 private:
     void validateIfDue(StepMetrics& metrics) const;
