@@ -23,6 +23,8 @@ public:
     [[nodiscard]] at::Tensor backward(at::Tensor gradient, StackTape tape) const;
 
 private:
+    const ParameterStore* m_store;
+    Part m_part;
     std::vector<Block> m_blocks;
 };
 

@@ -14,10 +14,10 @@ Model::Model(const ModelConfig& config)
 }
 
 void Model::load(const NamedTensors& weights, const Device& device, TrainedParts trained,
-                 std::span<const TokenId> tokens) {
+                 std::span<const TokenId> tokens, std::shared_ptr<Sharding> sharding) {
     m_device = device;
     m_trained = trained;
-    m_parameters.load(weights, device, trained, tokens);
+    m_parameters.load(weights, device, trained, tokens, std::move(sharding));
 }
 
 at::Tensor Model::embedImages(const Batch& batch, VisionTape* tape) const {

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] TrainedParts trainedParts() const { return m_trained; }
     /// With `trained.tokenRows`, `tokens` says which.
     void load(const NamedTensors& weights, const Device& device, TrainedParts trained,
-              std::span<const TokenId> tokens = {});
+              std::span<const TokenId> tokens = {}, std::shared_ptr<Sharding> sharding = {});
 
     /// The loss of each of the batch's targets, in float32 on the device.
     [[nodiscard]] at::Tensor losses(const Batch& batch) const;

@@ -3,10 +3,8 @@
 #include "engine/base/error.h"
 #include "engine/model/adapter.h"
 #include "engine/model/adapter_tensors.h"
-#include "engine/model/token_rows.h"
-#include "engine/ops/kernels/nf4.h"
+#include "engine/model/sharding.h"
 
-#include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
 #include <c10/util/accumulate.h>
 #include <fmt/ranges.h>
@@ -14,55 +12,33 @@
 namespace tilewright {
 namespace {
 
-/// Keeps every parameter on the boundary that vector loads and tensor cores want.
-constexpr std::int64_t kAlignment = 128;
-
-std::int64_t roundedUp(std::int64_t count, std::int64_t multiple) {
-    return (count + multiple - 1) / multiple * multiple;
-}
-
-at::Tensor shapedView(const at::Tensor& flat, std::int64_t offset, const std::vector<std::int64_t>& shape) {
-    return flat.narrow(0, offset, c10::multiply_integers(shape)).view(shape);
-}
-
-NamedTensors storedViews(const Parameter& parameter, const at::Tensor& flat, std::int64_t offset) {
-    NamedTensors views;
-    for (const StoredTensor& stored : parameter.stored) {
-        views[stored.name] = shapedView(flat, offset, stored.shape);
-        offset += c10::multiply_integers(stored.shape);
+FlatParameters placeWhole(std::span<const ParameterSlot> slots, const NamedTensors& weights, const Device& device) {
+    FlatParameters flat;
+    std::int64_t flatSize = 0;
+    for (const Part part : kParts) {
+        std::int64_t size = 0;
+        for (const ParameterSlot& slot : slots) {
+            if (slot.parameter->part != part) continue;
+            slot.parameter->flatOffset = flatSize + size;
+            size += slot.flatSize();
+        }
+        flatSize += flat.partSizes[part] = roundedUp(size, kernels::kFlatRow);
     }
-    return views;
-}
-
-bool isAnnotated(const Parameter& parameter, const NamedTensors& weights, const char* suffix) {
-    return parameter.isProjection && std::ranges::any_of(parameter.stored, [&](const StoredTensor& stored) {
-               return weights.contains(stored.name + suffix);
-           });
-}
-
-void fill(const Parameter& parameter, const at::Tensor& flat, std::int64_t offset, const NamedTensors& weights) {
-    for (const auto& [name, view] : storedViews(parameter, flat, offset))
-        copyStored(view, parameter.adapter ? weights.at(name) : mergedWeight(weights, name));
-}
-
-void loadFrozen(Parameter& parameter, const NamedTensors& weights, const Device& device) {
-    if (!isAnnotated(parameter, weights, kFourBit)) {
-        parameter.value = at::zeros(parameter.shape, device.options());
-        return fill(parameter, parameter.value.view(-1), 0, weights);
+    flat.masters = at::zeros({flatSize}, device.floats());
+    flat.gradients = at::zeros({flatSize}, device.floats());
+    for (const ParameterSlot& slot : slots) {
+        if (!slot.trainsWhole) slot.loadFrozen(weights, device);
+        slot.fillMasters(flat.masters, 0, weights);
     }
-    const std::int64_t count = c10::multiply_integers(parameter.shape);
-    parameter.packed = {at::empty({count / 2}, device.options().dtype(at::kByte)),
-                        at::empty({count / kernels::kNf4Block}, device.floats())};
-    for (std::int64_t done = 0; const StoredTensor& stored : parameter.stored) {
-        const ops::Nf4 piece = ops::toNf4(weights.at(stored.name).to(device.place));
-        parameter.packed.codes.narrow(0, done / 2, piece.codes.numel()).copy_(piece.codes);
-        parameter.packed.scales.narrow(0, done / kernels::kNf4Block, piece.scales.numel()).copy_(piece.scales);
-        releasePages(weights.at(stored.name));
-        done += c10::multiply_integers(stored.shape);
-    }
+    flat.values = flat.masters.to(device.dtype);
+    for (const ParameterSlot& slot : slots) slot.attach(flat.values, flat.gradients, 0);
+    return flat;
 }
 
 } // namespace
+
+ParameterStore::ParameterStore() = default;
+ParameterStore::~ParameterStore() = default;
 
 const Parameter* ParameterStore::declare(Part part, std::vector<std::int64_t> shape, std::vector<StoredTensor> stored) {
     return &m_parameters.emplace_back(Parameter{part, std::move(shape), std::move(stored)});
@@ -82,6 +58,10 @@ const Parameter* ParameterStore::declareTokenTable(const std::string& name, std:
     // Padded with rows of zeros: products with an odd size such as 151,674 miss the tensor cores' fast path.
     const std::int64_t padded = roundedUp(tokens, 64);
     return &m_parameters.emplace_back(Parameter{Part::Decoder, {padded, width}, {{name, {tokens, width}}}, true});
+}
+
+void ParameterStore::assignToBlock(std::size_t first, int block) {
+    for (std::size_t index = first; index < m_parameters.size(); ++index) m_parameters[index].block = block;
 }
 
 std::vector<StoredTensor> ParameterStore::storedTensors() const {
@@ -117,84 +97,52 @@ void ParameterStore::verify(const NamedTensors& weights, const std::filesystem::
              unused.size());
 }
 
-std::vector<ParameterStore::Slot> ParameterStore::slotsFor(const NamedTensors& weights, TrainedParts trained) {
-    std::vector<Slot> slots;
+std::vector<ParameterSlot> ParameterStore::slotsFor(const NamedTensors& weights, TrainedParts trained) {
+    std::vector<ParameterSlot> slots;
     const auto add = [&](Parameter& parameter, bool trains) {
         std::vector<std::int64_t> shape{0};
         if (trained.tokenRows && parameter.isTokenTable) shape = {std::ssize(m_tokens), parameter.shape[1]};
         slots.push_back({&parameter, trains ? parameter.shape : shape, trains});
     };
     for (Parameter& parameter : m_parameters) {
-        parameter = {parameter.part, parameter.shape, parameter.stored, parameter.isTokenTable, parameter.isProjection};
+        parameter = {parameter.part,         parameter.shape,        parameter.stored,
+                     parameter.isTokenTable, parameter.isProjection, parameter.block};
         const bool trains = trained.contains(parameter.part);
         add(parameter, trains);
         const bool staysApart = trained.adapts(parameter.part) || isAnnotated(parameter, weights, kFourBit);
         if (trains || !staysApart || !isAnnotated(parameter, weights, kLoraA)) continue;
         parameter.adapter = std::make_shared<Adapter>(parameter, weights, slots.size());
-        for (Parameter* factor : parameter.adapter->factors()) add(*factor, trained.adapts(parameter.part));
+        for (Parameter* factor : parameter.adapter->factors()) {
+            factor->block = parameter.block;
+            add(*factor, trained.adapts(parameter.part));
+        }
     }
     return slots;
 }
 
 void ParameterStore::load(const NamedTensors& weights, const Device& device, TrainedParts trained,
-                          std::span<const TokenId> tokens) {
+                          std::span<const TokenId> tokens, std::shared_ptr<Sharding> sharding) {
     m_flat = {};
+    m_sharding = std::move(sharding);
     m_tokens.assign(tokens.begin(), tokens.end());
     m_slots = slotsFor(weights, trained);
-    std::int64_t flatSize = 0;
-    for (const Part part : kParts) {
-        std::int64_t size = 0;
-        for (const Slot& slot : m_slots) {
-            if (slot.parameter->part != part) continue;
-            slot.parameter->flatOffset = flatSize + size;
-            size += roundedUp(c10::multiply_integers(slot.shape), kAlignment);
-        }
-        flatSize += m_flat.partSizes[part] = roundedUp(size, kernels::kFlatRow);
-    }
-    m_flat.masters = at::zeros({flatSize}, device.floats());
-    m_flat.gradients = at::zeros({flatSize}, device.floats());
-
-    for (const Slot& slot : m_slots) {
-        Parameter& parameter = *slot.parameter;
-        const at::Tensor gradient = shapedView(m_flat.gradients, parameter.flatOffset, slot.shape);
-        if (slot.trainsWhole) {
-            parameter.gradient = gradient;
-            fill(parameter, m_flat.masters, parameter.flatOffset, weights);
-            continue;
-        }
-        loadFrozen(parameter, weights, device);
-        if (gradient.numel() == 0) continue;
-        parameter.trainedRows = device.upload(m_tokens);
-        parameter.rowGradient = gradient;
-        shapedView(m_flat.masters, parameter.flatOffset, slot.shape)
-            .copy_(weights.at(parameter.stored[0].name).index_select(0, parameter.trainedRows.cpu()));
-    }
-    m_flat.values = m_flat.masters.to(device.dtype);
-    for (const Slot& slot : m_slots)
-        if (slot.trainsWhole) slot.parameter->value = shapedView(m_flat.values, slot.parameter->flatOffset, slot.shape);
+    for (const ParameterSlot& slot : m_slots)
+        if (!slot.trainsWhole && slot.flatSize() > 0) slot.parameter->trainedRows = device.upload(m_tokens);
+    m_flat = m_sharding ? m_sharding->place(m_slots, weights, device) : placeWhole(m_slots, weights, device);
     refreshCopies();
 }
 
 void ParameterStore::refreshCopies() const {
     for (const Parameter& parameter : m_parameters) {
         if (parameter.adapter) parameter.adapter->refresh();
-        if (parameter.trainedRows.defined())
-            parameter.value.index_copy_(
-                0, parameter.trainedRows,
-                shapedView(m_flat.values, parameter.flatOffset, parameter.rowGradient.sizes().vec()));
+        if (parameter.trainedRows.defined()) parameter.value.index_copy_(0, parameter.trainedRows, parameter.rowValues);
     }
 }
 
 NamedTensors ParameterStore::namedViews(const at::Tensor& flatBuffer) const {
+    const at::Tensor whole = m_sharding ? m_sharding->wholeOf(flatBuffer) : flatBuffer;
     NamedTensors views;
-    for (const Slot& slot : m_slots) {
-        const Parameter& parameter = *slot.parameter;
-        if (parameter.trains()) views.merge(storedViews(parameter, flatBuffer, parameter.flatOffset));
-        if (!parameter.trainedRows.defined()) continue;
-        const at::Tensor rows = shapedView(flatBuffer, parameter.flatOffset, slot.shape);
-        for (std::int64_t row = 0; const std::int64_t token : m_tokens)
-            views[rowName(parameter.stored[0].name, token)] = rows[row++];
-    }
+    for (const ParameterSlot& slot : m_slots) views.merge(slot.namedViews(whole, m_tokens));
     return views;
 }
 

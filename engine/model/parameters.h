@@ -11,6 +11,8 @@
 namespace tilewright {
 
 class Adapter;
+class Sharding;
+struct ParameterSlot;
 
 /// A tensor as checkpoints name and shape it.
 struct StoredTensor {
@@ -25,18 +27,20 @@ struct Parameter {
     std::vector<StoredTensor> stored;
     bool isTokenTable = false;
     bool isProjection = false; ///< a block's matrix, which may have adapters and a 4-bit base
+    int block = -1;            ///< of its part's stack, if it is in one
     at::Tensor value;          ///< undefined where `packed` stands for it
     ops::Nf4 packed;
     std::shared_ptr<Adapter> adapter;
     at::Tensor gradient;    ///< float32 sums; undefined while frozen
     at::Tensor trainedRows; ///< int64; defined in a frozen token table of which some rows train
+    at::Tensor rowValues;   ///< what the optimiser makes of those
     at::Tensor rowGradient; ///< float32 sums for those
     std::int64_t flatOffset = 0;
 
     [[nodiscard]] bool trains() const { return gradient.defined(); }
 };
 
-/// All that trains, end to end and part by part. In float32, `values` is `masters` itself.
+/// All that trains, or one rank's shard of it, end to end and part by part. In float32, `values` is `masters` itself.
 struct FlatParameters {
     at::Tensor values;
     at::Tensor masters;
@@ -47,7 +51,8 @@ struct FlatParameters {
 /// A model's parameters. Layers declare theirs, which costs no memory; load() then gives them values.
 class ParameterStore {
 public:
-    ParameterStore() = default;
+    ParameterStore();
+    ~ParameterStore();
     ParameterStore(const ParameterStore&) = delete;
     ParameterStore& operator=(const ParameterStore&) = delete;
 
@@ -56,6 +61,8 @@ public:
     const Parameter* declareProjection(Part part, std::vector<std::int64_t> shape, std::vector<StoredTensor> stored);
     /// An embedding or a head.
     const Parameter* declareTokenTable(const std::string& name, std::int64_t tokens, std::int64_t width);
+    /// Those declared from the `first` on are this block's.
+    void assignToBlock(std::size_t first, int block);
 
     [[nodiscard]] const std::deque<Parameter>& declared() const { return m_parameters; }
     [[nodiscard]] std::vector<StoredTensor> storedTensors() const;
@@ -67,28 +74,26 @@ public:
     /// Masters come from `weights` at their full precision. Frozen parts get neither master nor gradient.
     /// With `trained.tokenRows`, the rows of `tokens` in each token table train. Adapters among `weights` (see
     /// adapter_tensors.h) are merged, unless they train or their base is frozen in 4 bits.
-    void load(const NamedTensors& weights, const Device& device, TrainedParts trained, std::span<const TokenId> tokens);
+    void load(const NamedTensors& weights, const Device& device, TrainedParts trained, std::span<const TokenId> tokens,
+              std::shared_ptr<Sharding> sharding = {});
     /// Copies trained rows and adapters from the flat values to where layers read them, which no optimiser reaches.
     void refreshCopies() const;
 
     [[nodiscard]] const FlatParameters& flat() const { return m_flat; }
+    /// Null on a single rank.
+    [[nodiscard]] Sharding* sharding() const { return m_sharding.get(); }
     /// Views, by stored name, of any buffer that is laid out as flat()'s are. A trained row has a rowName().
+    /// With several ranks they are stand-ins: see files/stand_in.h.
     [[nodiscard]] NamedTensors namedViews(const at::Tensor& flatBuffer) const;
     /// What a checkpoint holds: the masters, with the annotations that go with them.
     [[nodiscard]] NamedTensors trainedTensors() const;
 
 private:
-    /// The declared parameters and their adapters' factors, each with the shape that it has in the flat buffers.
-    struct Slot {
-        Parameter* parameter;
-        std::vector<std::int64_t> shape;
-        bool trainsWhole;
-    };
-
-    [[nodiscard]] std::vector<Slot> slotsFor(const NamedTensors& weights, TrainedParts trained);
+    [[nodiscard]] std::vector<ParameterSlot> slotsFor(const NamedTensors& weights, TrainedParts trained);
 
     std::deque<Parameter> m_parameters;
-    std::vector<Slot> m_slots;
+    std::vector<ParameterSlot> m_slots;
+    std::shared_ptr<Sharding> m_sharding;
     FlatParameters m_flat;
     std::vector<std::int64_t> m_tokens;
 };

@@ -4,6 +4,7 @@
 #include "engine/base/files.h"
 #include "engine/base/json.h"
 #include "engine/hub/weight_files.h"
+#include "engine/model/files/stand_in.h"
 #include "engine/model/files/torch_file.h"
 
 #include <algorithm>
@@ -87,7 +88,7 @@ void writeSafetensors(const fs::path& file, const NamedTensors& tensors, at::Sca
     output.write({length.data(), length.size()});
     output.write(header);
     for (std::int64_t done = 0; const auto& [name, tensor] : tensors) {
-        const at::Tensor stored = tensor.to(at::kCPU, dtype).contiguous();
+        const at::Tensor stored = fetched(tensor).to(at::kCPU, dtype).contiguous();
         output.write({static_cast<const char*>(stored.const_data_ptr()), stored.nbytes()});
         releasePages(tensor);
         job.report("Writing weights", done += static_cast<std::int64_t>(stored.nbytes()),
