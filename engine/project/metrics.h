@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,9 +41,16 @@ struct StepMetrics {
     std::optional<double> peakShare;         ///< the model's necessary arithmetic over the device's peak, from 0 to 1
     std::optional<std::int64_t> memoryBytes; ///< the device's peak in this step
     std::optional<double> waitSeconds;       ///< of `seconds`, spent waiting for data
+    std::optional<double> flops;             ///< the arithmetic that the model needs for the step
 };
 
 [[nodiscard]] std::string toJsonLine(const StepMetrics& metrics);
+/// Throws Error if it is no such line.
+[[nodiscard]] StepMetrics metricsOfLine(const std::string& line);
+
+/// Visits each figure that the step has, by its key in metrics.jsonl and, within a set of them, its name.
+void forEachFigure(const StepMetrics& metrics,
+                   const std::function<void(std::string_view key, std::string_view name, double value)>& visit);
 
 /// Follows a metrics file while an engine appends to it.
 class MetricsTail {
@@ -50,11 +58,16 @@ public:
     struct Update {
         bool restarted = false; ///< a resume took steps back: forget the earlier updates
         std::vector<StepMetrics> steps;
+        bool hasMore = false; ///< the limit was reached
     };
 
     explicit MetricsTail(std::filesystem::path file) : m_file(std::move(file)) {}
-    /// The whole lines written since the last call.
-    [[nodiscard]] Update read();
+    /// The whole lines written since the last call, up to about `byteLimit`.
+    [[nodiscard]] Update read(std::size_t byteLimit = SIZE_MAX);
+    /// The same without keeping the steps, which is faster and needs a megabyte. `onRestart` comes before any step.
+    /// Returns whether the limit was reached.
+    bool visit(const std::function<void()>& onRestart, const std::function<void(const StepMetrics&)>& onStep,
+               std::size_t byteLimit = SIZE_MAX);
 
 private:
     std::filesystem::path m_file;
