@@ -4,43 +4,66 @@
 #include "engine/base/json.h"
 #include "engine/data/corpus_exclusion.h"
 #include "engine/data/problem.h"
+#include "engine/project/edit_journal.h"
+#include "engine/project/run_events.h"
 #include "engine/project/setting_list.h"
 
-#include <ranges>
+#include <algorithm>
 
 namespace tilewright {
 namespace {
 
 constexpr std::size_t kLabelBytes = 120;
+constexpr int kLongestSide = 1024;
 
 bool isAsRecorded(const Corpus& corpus, const RunFolder& run) {
-    const Json record = readJsonObject(run.path / "data.json");
+    const Json record = readJsonObject(run.dataFile());
     Json recorded = record.value("later_fingerprints", Json::array());
     recorded.push_back(record.value("fingerprint", ""));
     return std::ranges::count(recorded, Json(fmt::format("{:016x}", corpus.fingerprint()))) > 0;
 }
 
-} // namespace
-
-std::shared_ptr<const Corpus> RunRows::corpusOf(int stage, const Job& job) const {
-    const std::scoped_lock lock(m_mutex);
-    const std::filesystem::path model = std::filesystem::absolute(m_run.baseModelOf(stage));
-    if (model == m_model) return m_corpus;
-    Project project = openProject(m_run.projectFile());
+std::shared_ptr<const Corpus> openAsBegun(const RunFolder& run, const std::filesystem::path& model, const Job& job) {
+    Project project = openProject(run.projectFile());
     project.settings.set(setting::kModel.key, model.string());
     // The quick look is enough while the cache still knows what the engine found.
-    for (const MediaCheck check : {MediaCheck::Cached, MediaCheck::Pixels}) {
-        auto corpus = asRunBegan(Corpus::open(project, check, job), m_run, job);
-        if (!isAsRecorded(*corpus, m_run)) continue;
-        m_model = model;
-        return m_corpus = std::move(corpus);
-    }
+    for (const MediaCheck check : {MediaCheck::Cached, MediaCheck::Pixels})
+        if (auto corpus = asRunBegan(Corpus::open(project, check, job), run, job); isAsRecorded(*corpus, run))
+            return corpus;
     fail("{}: the rows or their images have changed since this run began, so its row numbers may lead to other rows",
-         m_run.path.string());
+         run.path.string());
 }
 
-RowLabels RunRows::describe(int stage, std::span<const std::int64_t> rows, const Job& job) const {
-    const auto corpus = corpusOf(stage, job);
+/// The name of the later edits that held in the step, if any did.
+std::string journalAt(const RunFolder& run, RunPoint step) {
+    RunEvent latest;
+    for (const RunEvent& event : readEvents(run))
+        if (event.kind == EventKind::Edits && event.point < step && event.point >= latest.point) latest = event;
+    return latest.journal;
+}
+
+} // namespace
+
+std::shared_ptr<const Corpus> RunRows::corpusAt(RunPoint step, const Job& job) const {
+    const std::scoped_lock lock(m_mutex);
+    if (const auto model = std::filesystem::absolute(m_run.baseModelOf(step.stage)); model != m_model) {
+        m_asBegun = openAsBegun(m_run, model, job);
+        m_model = model;
+        m_journal.clear();
+    }
+    const std::string journal = journalAt(m_run, step);
+    if (journal.empty()) return m_asBegun;
+    if (journal != m_journal) {
+        Project project = m_asBegun->project();
+        project.edits = readJournal(m_run.laterEdits() / journal);
+        m_edited = m_asBegun->replanned(project, job)->withDroppedRows();
+        m_journal = journal;
+    }
+    return m_edited;
+}
+
+RowLabels RunRows::describe(RunPoint step, std::span<const std::int64_t> rows, const Job& job) const {
+    const auto corpus = corpusAt(step, job);
     RowLabels labels{.datasets = corpus->datasetMarks()};
     for (const std::int64_t row : rows) {
         if (job.stop.stop_requested()) throw Cancelled();
@@ -55,10 +78,11 @@ RowLabels RunRows::describe(int stage, std::span<const std::int64_t> rows, const
     return labels;
 }
 
-RunRow RunRows::row(const SampleKey& use, int longestSide, const Job& job) const {
-    RunRow found{.sample = corpusOf(use.stage, job)->sample(use.row)};
+RunRow RunRows::row(RunPoint step, std::int64_t row, const std::optional<SampleKey>& use, const Job& job) const {
+    const auto corpus = corpusAt(step, job);
+    RunRow found{.sample = corpus->sample(row), .tokenizer = corpus->encoder().tokenizer()};
     try {
-        found.images = readShownImages(found.sample, use, longestSide, job);
+        found.images = readShownImages(found.sample, use, kLongestSide, job);
     } catch (const Error& error) {
         found.imageError = error.what();
     }

@@ -3,6 +3,7 @@
 #include "engine/data/media/shown_image.h"
 #include "engine/project/row_key.h"
 #include "engine/project/run_folder.h"
+#include "engine/text/tokenizer.h"
 
 #include <memory>
 #include <mutex>
@@ -28,6 +29,7 @@ struct RowLabels {
 /// A row as one step of a run got it.
 struct RunRow {
     Sample sample;
+    Tokenizer tokenizer;
     std::vector<ShownImage> images;
     std::string imageError; ///< why there are no images, although the sample has some
 };
@@ -38,18 +40,22 @@ class RunRows {
 public:
     explicit RunRows(RunFolder run) : m_run(std::move(run)) {}
 
-    /// `stage` counts the run's stages from 0; a stage with a new decoder has other tokens.
-    [[nodiscard]] RowLabels describe(int stage, std::span<const std::int64_t> rows, const Job& job) const;
-    [[nodiscard]] RunRow row(const SampleKey& use, int longestSide, const Job& job) const;
+    /// The step matters, since a stage may bring another decoder, and a run may take later edits.
+    [[nodiscard]] RowLabels describe(RunPoint step, std::span<const std::int64_t> rows, const Job& job) const;
+    /// With a `use`, its images are augmented as they were then.
+    [[nodiscard]] RunRow row(RunPoint step, std::int64_t row, const std::optional<SampleKey>& use,
+                             const Job& job) const;
 
 private:
-    /// Opened on first use, and kept until a stage with another decoder is asked for.
-    [[nodiscard]] std::shared_ptr<const Corpus> corpusOf(int stage, const Job& job) const;
+    /// Kept until a step with another decoder or other edits is asked for.
+    [[nodiscard]] std::shared_ptr<const Corpus> corpusAt(RunPoint step, const Job& job) const;
 
     RunFolder m_run;
     mutable std::mutex m_mutex;
     mutable std::filesystem::path m_model;
-    mutable std::shared_ptr<const Corpus> m_corpus;
+    mutable std::shared_ptr<const Corpus> m_asBegun;
+    mutable std::string m_journal;
+    mutable std::shared_ptr<const Corpus> m_edited;
 };
 
 } // namespace tilewright

@@ -15,4 +15,16 @@ RunAddress RunAccess::addressOf(const fs::path& path) const {
     return {m_address.host, (m_address.path / path.lexically_relative(m_folder.path)).lexically_normal()};
 }
 
+std::optional<StepRecord> RunAccess::step(RunPoint id, const Job& /*job*/) {
+    return readStepRecord(m_folder, id);
+}
+
+RowLabels RunAccess::describe(RunPoint step, std::span<const std::int64_t> rows, const Job& job) {
+    return m_rows.describe(step, rows, job);
+}
+
+RunRow RunAccess::row(RunPoint step, std::int64_t row, const std::optional<SampleKey>& use, const Job& job) {
+    return m_rows.row(step, row, use, job);
+}
+
 } // namespace tilewright

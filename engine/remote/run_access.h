@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/base/job.h"
-#include "engine/project/run_folder.h"
+#include "engine/data/run_rows.h"
+#include "engine/project/step_record.h"
 #include "engine/remote/run_address.h"
 
 #include <memory>
@@ -30,9 +30,17 @@ public:
     /// Waits until folder() can be read. Throws Error while the host cannot be reached; ask again later.
     virtual void refresh(const Job& /*job*/) {}
 
+    /// Empty if the run has no record of that step.
+    [[nodiscard]] virtual std::optional<StepRecord> step(RunPoint id, const Job& job);
+    /// These two as RunRows has them.
+    [[nodiscard]] virtual RowLabels describe(RunPoint step, std::span<const std::int64_t> rows, const Job& job);
+    [[nodiscard]] virtual RunRow row(RunPoint step, std::int64_t row, const std::optional<SampleKey>& use,
+                                     const Job& job);
+
 private:
     RunAddress m_address;
     RunFolder m_folder;
+    RunRows m_rows{m_folder};
 };
 
 } // namespace tilewright
