@@ -6,7 +6,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS "TIL
 
 # Links neither Qt nor LibTorch, so that it starts at once.
 add_executable(tilewright
-    main.cpp
+    main.cpp commands/bundle.cpp
     commands/check.cpp commands/commands.cpp commands/curate.cpp commands/curate_edits.cpp commands/curate_fields.cpp
     commands/curate_filters.cpp commands/curate_find.cpp commands/curate_mix.cpp commands/curate_scores.cpp
     commands/fetch.cpp commands/import.cpp commands/open.cpp commands/pack.cpp commands/show.cpp commands/tokenizer.cpp

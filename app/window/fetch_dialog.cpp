@@ -63,9 +63,7 @@ void showFetchDialog(const std::shared_ptr<const Corpus>& corpus, QWidget* windo
     dialog->addField(tr("Hosts"), hosts);
     dialog->addField({}, local);
     auto* job = new BackgroundJob(dialog);
-    QObject::connect(job, &BackgroundJob::runningChanged, dialog, &CommandDialog::setRunning);
-    QObject::connect(job, &BackgroundJob::progressed, &dialog->status(), &CommandStatus::showProgress);
-    QObject::connect(job, &BackgroundJob::failed, &dialog->status(), &CommandStatus::showError);
+    dialog->showWorkOf(*job);
     QObject::connect(dialog, &CommandDialog::confirmed, job, [=] {
         dialog->status().showProgress(tr("Fetching"));
         job->start([corpus, limits = hub::WebLimits{.allowsLocalNetwork = local->isChecked()}](

@@ -8,6 +8,7 @@
 #include "app/window/start_page.h"
 #include "app/window/workspace.h"
 #include "widgets/job_progress.h"
+#include "widgets/mixture/bundle_dialog.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 
@@ -106,6 +107,11 @@ void MainWindow::addFileMenuAndStartPage() {
         menu->addAction(tr("&Save Project"), QKeySequence::Save, this, &MainWindow::save),
         menu->addAction(tr("Save Project &As…"), tr("Ctrl+Shift+S"), this, &MainWindow::saveAs),
         menu->addAction(tr("&Export Data…"), tr("Ctrl+Shift+E"), m_workspace, &Workspace::exportData),
+        menu->addAction(tr("&Bundle…"), tr("Ctrl+Shift+B"), this,
+                        [this] {
+                            finishTyping();
+                            showBundleDialog([this] { return m_document.project(); }, this);
+                        }),
     };
     const auto enable = [this, ofProject] {
         for (QAction* action : ofProject) action->setEnabled(m_document.isOpen());

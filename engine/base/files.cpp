@@ -158,7 +158,8 @@ StagedFolder::~StagedFolder() {
 }
 
 void StagedFolder::commit() {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(m_staging)) syncPath(entry.path());
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(m_staging))
+        if (!entry.is_symlink()) syncPath(entry.path());
     syncPath(m_staging);
     if (m_fillsExistingFolder) {
         const std::vector<fs::path> entries(fs::directory_iterator(m_staging), fs::directory_iterator{});

@@ -4,7 +4,7 @@ add_library(tilewright_curate STATIC
     duplicate_groups.cpp field_profile.cpp figure_table.cpp filter.cpp filter_terms.cpp json_answer.cpp mixture.cpp
     picture_signature.cpp picture_survey.cpp repetition.cpp row_groups.cpp row_order.cpp rules.cpp search_memory.cpp
     similar_pictures.cpp similar_rows.cpp split.cpp survey.cpp survey_revision.cpp text_figures.cpp text_search.cpp
-    text_sketch.cpp text_survey.cpp word_pairs.cpp)
+    text_sketch.cpp text_survey.cpp validation_project.cpp word_pairs.cpp)
 target_link_libraries(tilewright_curate
     PUBLIC tilewright_data tilewright_scores
     PRIVATE PkgConfig::PCRE2 PkgConfig::UTF8PROC PkgConfig::XXHASH)

@@ -71,7 +71,8 @@ Corpus::Corpus(Project project, Extent extent, const Corpus* earlier, Reuse reus
     const auto index = [&](const Settings& dataset) {
         const RowFormat format(dataset);
         for (std::size_t old = 0; keepsIndexes && old < earlier->m_datasets.size(); ++old)
-            if (agree(earlier->m_project.datasets[old].settings, dataset, setting::kAnnotation, setting::kRoot) &&
+            if (agree(earlier->m_project.datasets[old].settings, dataset, setting::kAnnotation, setting::kRoot,
+                      setting::kBundled) &&
                 earlier->m_datasets[old].source().rows->format().fingerprint() == format.fingerprint())
                 return earlier->m_datasets[old].source();
         const IndexedSource source = indexAs(format, dataset);

@@ -2,6 +2,7 @@
 
 #include "engine/project/data_kind.h"
 #include "engine/project/mapping_settings.h"
+#include "engine/project/media_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/stand_in_model.h"
 
@@ -77,6 +78,7 @@ Project projectOf(const Project& source, std::span<const ExportedFile> files, co
         }
         Settings settings = dataset.settings;
         for (const std::string_view key : kMappingKeys) settings.unset(key);
+        settings.unset(kBundled.key);
         settings.set(kAnnotation.key, (folder / file.file).string());
         settings.set(kRoot.key, (file.root.empty() ? folder : file.root).string());
         project.datasets.push_back({file.name, settings});

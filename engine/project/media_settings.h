@@ -26,8 +26,12 @@ inline constexpr Setting<std::string> kFetchedFolder{
     .key = "fetched_media", .label = "Fetched media",
     .help = "Where `tilewright fetch` keeps what rows name by address; by default in the user's data folder",
     .path = PathKind::Folder};
+inline constexpr Setting<bool> kBundled{
+    .key = "bundled", .label = "Bundled",
+    .help = "Files that rows name by an absolute path or with .. are taken from their copies in the root's .elsewhere"};
 
 inline constexpr std::tuple kOfMedia{kPdfDpi, kMinFrames, kMaxFrames, kFetchedFolder};
+inline constexpr std::tuple kOfDatasetMedia{kBundled};
 // clang-format on
 
 } // namespace tilewright::setting

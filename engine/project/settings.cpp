@@ -104,6 +104,7 @@ std::span<const SettingSpec> allSettings() {
         add(setting::kOfRules, SettingScope::Project);
         add(setting::kOfSplit, SettingScope::Project);
         add(setting::kOfDataset, SettingScope::Dataset);
+        add(setting::kOfDatasetMedia, SettingScope::Dataset);
         add(setting::kOfScores, SettingScope::Dataset);
         add(setting::kOfMapping, SettingScope::Dataset);
         add(setting::kOfStage, SettingScope::Stage);

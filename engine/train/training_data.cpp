@@ -3,34 +3,15 @@
 #include "engine/base/error.h"
 #include "engine/base/json.h"
 #include "engine/curate/split.h"
+#include "engine/curate/validation_project.h"
 #include "engine/data/corpus_exclusion.h"
 #include "engine/project/setting_list.h"
 
 #include <algorithm>
-#include <set>
 
 namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
-
-/// The tile limit and the media folder that all datasets with images share. Pictures beside their rows say nothing
-/// about where another file's are.
-Settings commonMediaSettings(const Corpus& corpus) {
-    std::set<fs::path> roots;
-    std::set<int> limits;
-    for (int dataset = 0; dataset < std::ssize(corpus.project().datasets); ++dataset) {
-        if (corpus.totals(corpus.rowsOf(dataset)).tiles == 0) continue;
-        const Settings& settings = corpus.project().datasets[dataset].settings;
-        const fs::path root = corpus.mediaRoot(dataset);
-        std::error_code absent;
-        roots.insert(fs::equivalent(root, fs::path(settings[setting::kAnnotation]).parent_path(), absent) ? "" : root);
-        limits.insert(settings[setting::kDatasetMaxTiles]);
-    }
-    Settings common;
-    if (roots.size() == 1 && !roots.begin()->empty()) common.set(setting::kRoot.key, roots.begin()->string());
-    if (limits.size() == 1) common.set(setting::kDatasetMaxTiles.key, *limits.begin());
-    return common;
-}
 
 std::vector<std::int64_t> shareOf(const Corpus& corpus, std::optional<std::vector<std::int64_t>> settled,
                                   const TrainingObserver& observer) {
@@ -76,11 +57,8 @@ Validation openValidation(const std::shared_ptr<const Corpus>& corpus, const Tra
     const fs::path file = corpus->settings()[setting::kValidation];
     if (file.empty() || validationShare(corpus->settings()))
         return {corpus, shareOf(*corpus, std::move(settled), observer)};
-    Project project = openProject(file);
-    project.settings = corpus->project().settings;
-    project.settings.unset(setting::kValidation.key);
-    for (DatasetSpec& dataset : project.datasets) {
-        dataset.settings = commonMediaSettings(*corpus).under(dataset.settings);
+    const Project project = validationProject(*corpus);
+    for (const DatasetSpec& dataset : project.datasets) {
         for (const DatasetSpec& trained : corpus->project().datasets)
             if (std::error_code absent;
                 fs::equivalent(trained.settings[setting::kAnnotation], dataset.settings[setting::kAnnotation], absent))

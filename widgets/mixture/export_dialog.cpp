@@ -4,13 +4,13 @@
 #include "engine/export/media_copier.h"
 #include "engine/project/setting_list.h"
 #include "widgets/background_job.h"
+#include "widgets/mixture/outside_files.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_status.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QPlainTextEdit>
 
 #include <variant>
 
@@ -44,24 +44,6 @@ QString textOf(const ExportReport& report) {
     return text;
 }
 
-void askAbout(const std::vector<fs::path>& files, QWidget* parent, const std::function<void()>& onConsent) {
-    auto* question = new CommandDialog(
-        tr("Files from Elsewhere"),
-        tr("The rows name these files, which lie outside their dataset's media folder. Copy them only if they belong "
-           "to the data: whoever gets the export gets them too."),
-        tr("Copy Them"), parent);
-    QStringList lines;
-    for (const fs::path& file : files) lines << pathText(file);
-    auto* list = new QPlainTextEdit(lines.join('\n'));
-    list->setReadOnly(true);
-    question->addField(countText(std::ssize(files), tr("%1 file"), tr("%1 files")), list);
-    QObject::connect(question, &CommandDialog::confirmed, parent, [question, onConsent] {
-        question->accept();
-        onConsent();
-    });
-    question->open();
-}
-
 void start(const std::shared_ptr<const Corpus>& corpus, const ExportOptions& options, CommandDialog* dialog,
            BackgroundJob* job) {
     dialog->status().showProgress(tr("Exporting"));
@@ -72,7 +54,7 @@ void start(const std::shared_ptr<const Corpus>& corpus, const ExportOptions& opt
                    dialog->status().clear();
                    ExportOptions agreed = options;
                    agreed.copying = MediaCopying::Everything;
-                   askAbout(std::get<1>(outcome), dialog, [=] { start(corpus, agreed, dialog, job); });
+                   askAboutOutsideFiles(std::get<1>(outcome), dialog, [=] { start(corpus, agreed, dialog, job); });
                });
 }
 
@@ -96,9 +78,7 @@ void showExportDialog(const std::function<std::shared_ptr<const Corpus>()>& curr
     dialog->addField(tr("Validation"), splits);
 
     auto* job = new BackgroundJob(dialog);
-    QObject::connect(job, &BackgroundJob::runningChanged, dialog, &CommandDialog::setRunning);
-    QObject::connect(job, &BackgroundJob::progressed, &dialog->status(), &CommandStatus::showProgress);
-    QObject::connect(job, &BackgroundJob::failed, &dialog->status(), &CommandStatus::showError);
+    dialog->showWorkOf(*job);
     QObject::connect(dialog, &CommandDialog::confirmed, job, [=] {
         const std::shared_ptr<const Corpus> corpus = currentCorpus();
         if (!corpus) return dialog->status().showError(tr("The data has not finished loading, or needs a model."));

@@ -1,5 +1,6 @@
 #include "widgets/run/command_dialog.h"
 
+#include "widgets/background_job.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_status.h"
 
@@ -56,6 +57,12 @@ void CommandDialog::addResult(QWidget* result) {
 void CommandDialog::setRunning(bool running) {
     m_fields->setEnabled(!running);
     updateAction();
+}
+
+void CommandDialog::showWorkOf(const BackgroundJob& job) {
+    connect(&job, &BackgroundJob::runningChanged, this, &CommandDialog::setRunning);
+    connect(&job, &BackgroundJob::progressed, m_status, &CommandStatus::showProgress);
+    connect(&job, &BackgroundJob::failed, m_status, &CommandStatus::showError);
 }
 
 void CommandDialog::showDone(const QString& outcome) {

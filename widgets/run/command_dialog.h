@@ -10,6 +10,7 @@ class QFormLayout;
 
 namespace tilewright {
 
+class BackgroundJob;
 class CommandStatus;
 
 /// Asks for a command's arguments, then stays to show its progress and its end. Deletes itself when closed.
@@ -26,6 +27,8 @@ public:
 
     [[nodiscard]] CommandStatus& status() const { return *m_status; }
     void setRunning(bool running);
+    /// Whether it runs, its progress and its failure.
+    void showWorkOf(const BackgroundJob& job);
     /// Leaves only Close.
     void showDone(const QString& outcome);
     /// After showDone(): one more button, which closes the dialog and takes the step.

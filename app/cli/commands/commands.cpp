@@ -17,6 +17,7 @@ std::vector<Command> allCommands() {
         showCommand(),
         packCommand(),
         importCommand(),
+        bundleCommand(),
         curateFindCommand(),
         curateRulesCommand(),
         curateGroupsCommand(),

@@ -15,6 +15,7 @@ namespace tilewright {
 [[nodiscard]] Command showCommand();
 [[nodiscard]] Command packCommand();
 [[nodiscard]] Command importCommand();
+[[nodiscard]] Command bundleCommand();
 [[nodiscard]] Command curateCommand();
 [[nodiscard]] Command curateMixCommand();
 [[nodiscard]] Command tokenizerEncodeCommand();

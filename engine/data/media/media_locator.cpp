@@ -29,6 +29,17 @@ std::string joined(const fs::path& root, std::string_view location) {
     return std::move(path.append(root.native()).append(root.native().ends_with('/') ? "" : "/").append(location));
 }
 
+/// Where a bundle keeps the file, from its root. No two locations share a place.
+std::string placeInBundle(std::string_view location) {
+    const bool mayLeave = location.find("..") != std::string_view::npos;
+    if (!isAbsolute(location) && !(mayLeave && std::ranges::count(fs::path(location), "..") > 0))
+        return std::string(location);
+    fs::path place = isAbsolute(location) ? ".elsewhere/absolute" : ".elsewhere/relative";
+    for (const fs::path& part : fs::path(location).relative_path())
+        place /= part == ".." ? "_up" : (part.native().starts_with('_') ? "_" : "") + part.native();
+    return place;
+}
+
 /// How many of `locations` are in `root`, without their first `skipped` bytes.
 std::ptrdiff_t countIn(const fs::path& root, const Locations& locations, std::size_t skipped = 0) {
     return std::ranges::count_if(locations, [&](std::string_view location) {
@@ -86,10 +97,11 @@ std::vector<std::string_view> partsOf(std::string_view location) {
 }
 
 MediaLocator::MediaLocator(const RowIndex& rows, const Settings& settings)
-    : m_root(settings[setting::kRoot]), m_fetched(settings[setting::kFetchedFolder]) {
+    : m_root(settings[setting::kRoot]), m_fetched(settings[setting::kFetchedFolder]),
+      m_isBundled(settings[setting::kBundled]) {
     if (m_root.empty())
         m_root = guessRoot(rows.folder(), sampleOf(rows));
-    else
+    else if (!m_isBundled)
         m_moved = findMovedFolder(m_root, sampleOf(rows));
 }
 
@@ -100,6 +112,7 @@ std::string MediaLocator::pathOf(std::string_view location) const {
         return paths;
     }
     if (isAddress(location)) return hub::fetchedFileOf(location, m_fetched);
+    if (m_isBundled) return joined(m_root, placeInBundle(location));
     if (location.starts_with(m_moved)) location.remove_prefix(m_moved.size());
     return joined(m_root, location);
 }

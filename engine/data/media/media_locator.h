@@ -20,6 +20,7 @@ class MediaLocator {
 public:
     /// Without a `root` setting, paths start in the source's folder, or in the working directory if they are there.
     /// With one, it also takes the place of a beginning that the paths share, if they are found only so.
+    /// In a bundle, every path leads to a place below the root.
     MediaLocator(const RowIndex& rows, const Settings& settings);
 
     [[nodiscard]] const std::filesystem::path& root() const { return m_root; }
@@ -32,6 +33,7 @@ private:
     std::filesystem::path m_root;
     std::string m_moved;
     std::filesystem::path m_fetched;
+    bool m_isBundled;
 };
 
 } // namespace tilewright

@@ -11,13 +11,11 @@
 
 namespace tilewright {
 namespace fs = std::filesystem;
-namespace {
 
-bool leadsDown(const fs::path& relative) {
+bool liesBelow(const fs::path& file, const fs::path& folder) {
+    const fs::path relative = file.lexically_relative(folder);
     return !relative.empty() && *relative.begin() != "..";
 }
-
-} // namespace
 
 std::vector<fs::path> filesAt(const fs::path& path) {
     if (!fs::is_directory(path)) return {path};
@@ -47,7 +45,7 @@ std::vector<fs::path> mediaOutsideRoots(const Corpus& corpus, std::span<const st
             for (const fs::path& path : pathsOf(source))
                 for (const fs::path& file : filesAt(path)) {
                     const fs::path real = fs::weakly_canonical(file);
-                    if (leadsDown(real.lexically_relative(roots[corpus.summary(rows[at]).dataset]))) continue;
+                    if (liesBelow(real, roots[corpus.summary(rows[at]).dataset])) continue;
                     const std::scoped_lock lock(mutex);
                     outside.insert(real);
                 }

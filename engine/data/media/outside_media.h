@@ -9,6 +9,9 @@ namespace tilewright {
 [[nodiscard]] std::vector<std::filesystem::path> mediaOutsideRoots(const Corpus& corpus,
                                                                    std::span<const std::int64_t> rows, const Job& job);
 
+/// By their text, so both must be canonical.
+[[nodiscard]] bool liesBelow(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 /// The files, or folders of frames, that one item is made of: several for a list of frames.
 [[nodiscard]] std::vector<std::filesystem::path> pathsOf(const MediaSource& source);
 
