@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/project/memory_settings.h"
+#include "engine/project/rank_settings.h"
 #include "engine/project/setting_list.h"
 
 #include <CLI/App.hpp>
@@ -22,7 +23,8 @@ bool offers(const OptionGroups& groups, const SettingSpec& spec) {
     };
     if (spec.option.empty()) return false;
     if (isAmong({kDevice.key, kDtype.key, kMemoryLimit.key})) return groups.device;
-    if (spec.scope == SettingScope::Stage || isAmong({kValidation.key, kSaveEvery.key, kAcceptExcluded.key}))
+    if (spec.scope == SettingScope::Stage ||
+        isAmong({kValidation.key, kSaveEvery.key, kAcceptExcluded.key, kRanks.key}))
         return groups.training;
     return groups.data ||
            (groups.model && isAmong({kModel.key, kTemplate.key, kMinTiles.key, kMaxTiles.key, kThreads.key}));

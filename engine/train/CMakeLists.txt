@@ -6,4 +6,5 @@ add_library(tilewright_train STATIC
     export/usual_prompt.cpp
     preference/pair_account.cpp preference/preference_loss.cpp preference/preference_objective.cpp
     preference/reference_scores.cpp)
+add_subdirectory(ranks)
 target_link_libraries(tilewright_train PUBLIC tilewright_curate tilewright_model PRIVATE LibTorch)

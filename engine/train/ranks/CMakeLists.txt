@@ -1,0 +1,1 @@
+target_sources(tilewright_train PRIVATE rank_place.cpp)
