@@ -3,6 +3,7 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+target_compile_definitions(PkgConfig::HIGHWAY INTERFACE HWY_WANT_AVX3_DL)
 pkg_check_modules(CONTAINERS REQUIRED IMPORTED_TARGET libtiff-4 libwebpdemux)
 pkg_check_modules(POPPLER REQUIRED IMPORTED_TARGET poppler-cpp)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
@@ -27,7 +28,7 @@ target_link_libraries(tilewright_video PRIVATE tilewright_decoder PkgConfig::FFM
 
 add_library(tilewright_vision STATIC
     bicubic_filter.cpp frame_folder.cpp gif_codec.cpp image_file.cpp jpeg_codec.cpp media_reader.cpp png_codec.cpp
-    resample.cpp resample_kernels.cpp tile_plan.cpp tiles.cpp)
+    resample.cpp resample_kernels.cpp resample_vnni.cpp tile_plan.cpp tiles.cpp)
 target_link_libraries(tilewright_vision
     PUBLIC tilewright_base
     PRIVATE tilewright_decoder GIF::GIF JPEG::JPEG PNG::PNG PkgConfig::HIGHWAY PkgConfig::XXHASH ${CMAKE_DL_LIBS})

@@ -15,15 +15,30 @@ double cubic(double offset) {
     return 0;
 }
 
-void appendWindow(BicubicFilter& filter, int first, const std::vector<double>& weights) {
-    filter.windows.push_back({first, static_cast<int>(weights.size()), filter.pairs.size()});
+int truncated(double value) {
+    return static_cast<int>(value);
+}
+
+void appendWindow(BicubicFilter& filter, int first, std::vector<double>& weights) {
+    const std::size_t firstQuad = filter.quads.size();
+    filter.windows.push_back({first, static_cast<int>(weights.size()), firstQuad});
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    for (std::size_t tap = 0; tap < weights.size(); ++tap) {
-        const double scaled = weights[tap] / total * (1 << BicubicFilter::kWeightBits);
-        const auto fixed = static_cast<int>(std::trunc(scaled + std::copysign(0.5, scaled)));
-        if (tap % 2 == 0) filter.pairs.emplace_back();
-        filter.pairs.back().high[tap % 2] = static_cast<std::int16_t>(fixed >> BicubicFilter::kLowBits);
-        filter.pairs.back().low[tap % 2] = static_cast<std::int16_t>(fixed & ((1 << BicubicFilter::kLowBits) - 1));
+    for (double& weight : weights) weight = weight / total * (1 << BicubicFilter::kWeightBits);
+    weights.resize((weights.size() + 3) / 4 * 4);
+    for (std::size_t tap = 0; tap < weights.size(); tap += 4) {
+        std::array<BicubicFilter::WeightPair, 2> pairs{};
+        BicubicFilter::WeightQuad quad{};
+#pragma GCC unroll 4
+        for (int at = 0; at < 4; ++at) {
+            const int fixed = truncated(weights[tap + at] + std::copysign(0.5, weights[tap + at]));
+            pairs[at / 2].high[at % 2] = static_cast<std::int16_t>(fixed >> BicubicFilter::kLowBits);
+            pairs[at / 2].low[at % 2] = static_cast<std::int16_t>(fixed & ((1 << BicubicFilter::kLowBits) - 1));
+            const int digits = (fixed + 0x8080) ^ 0x8080; // a digit of 128 or more borrows from the next
+#pragma GCC unroll 3
+            for (int digit = 0; digit < 3; ++digit) quad[digit] |= ((digits >> (8 * digit)) & 0xFF) << (8 * at);
+        }
+        for (const BicubicFilter::WeightPair& pair : pairs) filter.pairs.push_back(pair);
+        filter.quads.push_back(quad);
     }
 }
 
@@ -37,11 +52,13 @@ BicubicFilter makeBicubicFilter(int inputs, int outputs) {
 
     BicubicFilter filter;
     filter.windows.reserve(outputs);
+    filter.quads.reserve(outputs * static_cast<std::size_t>(std::ceil(radius / 2)));
+    filter.pairs.reserve(2 * filter.quads.capacity());
     std::vector<double> weights;
     for (int output = 0; output < outputs; ++output) {
         const double centre = (output + 0.5) * scale;
-        const int first = std::max(0, static_cast<int>(std::trunc(centre - radius + 0.5)));
-        const int end = std::min(inputs, static_cast<int>(std::trunc(centre + radius + 0.5)));
+        const int first = std::max(0, truncated(centre - radius + 0.5));
+        const int end = std::min(inputs, truncated(centre + radius + 0.5));
         weights.clear();
         for (int input = first; input < end; ++input) weights.push_back(cubic((input - centre + 0.5) * step));
         appendWindow(filter, first, weights);

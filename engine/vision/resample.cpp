@@ -19,12 +19,13 @@ auto allocateBytes(std::size_t count) {
     return bytes;
 }
 
-void resizeHeight(const BicubicFilter& filter, Windows windows, SourceLines source, TargetLines target, int width) {
-    blendLines(filter, windows, source.from(windows.front().first, 0), target, width * kChannels);
+int inputsOf(Windows windows) {
+    return windows.back().first + windows.back().count - windows.front().first;
 }
 
-/// Works on small transposed blocks, where a column of pixels is a line and one kernel serves both axes.
 void resizeWidth(const BicubicFilter& filter, Windows windows, SourceLines source, TargetLines target, int height) {
+    if (blendPixels(filter, windows, source, target, height)) return;
+    // In a small transposed block a column of pixels is a line, so the other axis's kernel serves.
     constexpr int kBlockRows = 64;
     constexpr int kBlockColumns = 64;
     constexpr int kColumnBytes = kBlockRows * kChannels;
@@ -37,7 +38,7 @@ void resizeWidth(const BicubicFilter& filter, Windows windows, SourceLines sourc
             const int columns = std::min(kBlockColumns, static_cast<int>(windows.size()) - column);
             const Windows block = windows.subspan(column, columns);
             const int first = block.front().first;
-            const int count = block.back().first + block.back().count - first;
+            const int count = inputsOf(block);
             inputs.resize(std::max(inputs.size(), imageBytes({count, rows})));
             const int columnBytes = rows * kChannels;
             transposeLines(source.from(row, first * kChannels), {inputs.data(), rows}, rows, count * kChannels);
@@ -73,21 +74,25 @@ void resizeIntoCells(const Image& image, ImageSize cell, int columns, int rows, 
     };
     const SourceLines source{image.pixels.data(), image.size.width * kChannels};
 
-    // One band of cells at a time, so that the second pass finds the result of the first in the cache.
+    // A cell or a band of cells at a time, so that the second pass finds the result of the first in the cache.
     if (resizesHeightFirst(image.size, size)) {
         const auto band = allocateBytes(imageBytes({image.size.width, cell.height}));
         for (int row = 0; row < rows; ++row) {
-            resizeHeight(down, downOf(row), source, {band.get(), source.stride}, image.size.width);
+            blendLines(down, downOf(row), source.from(downOf(row).front().first, 0), {band.get(), source.stride},
+                       image.size.width * kChannels);
             for (int column = 0; column < columns; ++column)
                 resizeWidth(across, acrossOf(column), {band.get(), source.stride}, cellAt(column, row), cell.height);
         }
     } else {
-        const auto band = allocateBytes(imageBytes({cell.width, image.size.height}));
         const int stride = cell.width * kChannels;
-        for (int column = 0; column < columns; ++column) {
-            resizeWidth(across, acrossOf(column), source, {band.get(), stride}, image.size.height);
-            for (int row = 0; row < rows; ++row)
-                resizeHeight(down, downOf(row), {band.get(), stride}, cellAt(column, row), cell.width);
+        for (int row = 0; row < rows; ++row) {
+            const Windows lines = downOf(row);
+            const auto band = allocateBytes(imageBytes({cell.width, inputsOf(lines)}));
+            for (int column = 0; column < columns; ++column) {
+                resizeWidth(across, acrossOf(column), source.from(lines.front().first, 0), {band.get(), stride},
+                            inputsOf(lines));
+                blendLines(down, lines, {band.get(), stride}, cellAt(column, row), stride);
+            }
         }
     }
 }

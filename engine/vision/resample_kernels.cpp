@@ -1,5 +1,7 @@
 #include "engine/vision/resample_kernels.h"
 
+#include "engine/vision/resample_vnni.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -16,6 +18,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using WeightPair = BicubicFilter::WeightPair;
+constexpr bool kHasVnni = HWY_TARGET <= HWY_AVX3_DL;
 constexpr int kHalf = 1 << (BicubicFilter::kWeightBits - 1);
 
 std::uint8_t blendByte(const WeightPair* pairs, int count, SourceLines source) {
@@ -125,11 +128,17 @@ HWY_INLINE void blendLine(const WeightPair* pairs, int count, SourceLines source
 
 void blend(const BicubicFilter& filter, std::span<const BicubicFilter::Window> windows, SourceLines source,
            TargetLines target, int width) {
+    if (kHasVnni) return vnni::blendLines(filter, windows, source, target, width);
     for (const BicubicFilter::Window& window : windows) {
         const SourceLines inputs = source.from(window.first - windows.front().first, 0);
-        blendLine(&filter.pairs[window.firstPair], window.count, inputs, target.data, width);
+        blendLine(&filter.pairs[2 * window.firstQuad], window.count, inputs, target.data, width);
         target = target.from(1, 0);
     }
+}
+
+bool blendAcross(const BicubicFilter& filter, std::span<const BicubicFilter::Window> windows, SourceLines source,
+                 TargetLines target, int height) {
+    return kHasVnni && vnni::blendPixels(filter, windows, source, target, height);
 }
 
 void transpose(SourceLines source, TargetLines target, int count, int width) {
@@ -157,11 +166,17 @@ HWY_AFTER_NAMESPACE();
 namespace tilewright {
 
 HWY_EXPORT(blend);
+HWY_EXPORT(blendAcross);
 HWY_EXPORT(transpose);
 
 void blendLines(const BicubicFilter& filter, std::span<const BicubicFilter::Window> windows, SourceLines source,
                 TargetLines target, int width) {
     HWY_DYNAMIC_DISPATCH(blend)(filter, windows, source, target, width);
+}
+
+bool blendPixels(const BicubicFilter& filter, std::span<const BicubicFilter::Window> windows, SourceLines source,
+                 TargetLines target, int height) {
+    return HWY_DYNAMIC_DISPATCH(blendAcross)(filter, windows, source, target, height);
 }
 
 void transposeLines(SourceLines source, TargetLines target, int count, int width) {

@@ -19,11 +19,16 @@ struct Lines {
 using SourceLines = Lines<const std::uint8_t>;
 using TargetLines = Lines<std::uint8_t>;
 
-// Both use the widest vectors that this processor has.
+// All use the widest vectors that this processor has.
 
 /// Writes `width` bytes of one line per window. `source` starts at the first input of the first window.
 void blendLines(const BicubicFilter& filter, std::span<const BicubicFilter::Window> windows, SourceLines source,
                 TargetLines target, int width);
+
+/// Writes a pixel per window into each of `height` lines. Returns false, having done nothing, where the processor
+/// cannot gather the windows' inputs from one vector.
+[[nodiscard]] bool blendPixels(const BicubicFilter& filter, std::span<const BicubicFilter::Window> windows,
+                               SourceLines source, TargetLines target, int height);
 
 /// Turns `count` lines of `width` bytes into `width` lines of `count` bytes.
 void transposeLines(SourceLines source, TargetLines target, int count, int width);

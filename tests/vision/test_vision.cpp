@@ -116,8 +116,9 @@ private Q_SLOTS:
     }
 
     void resizesAlikeOnEveryInstructionSet() {
-        const std::vector<std::pair<ImageSize, ImageSize>> jobs{
-            {{131, 97}, {301, 200}}, {{400, 333}, {70, 90}}, {{45, 700}, {66, 33}}, {{3, 2}, {5, 90}}};
+        const std::vector<std::pair<ImageSize, ImageSize>> jobs{{{131, 97}, {301, 200}}, {{400, 333}, {70, 90}},
+                                                                {{45, 700}, {66, 33}},   {{250, 90}, {101, 47}},
+                                                                {{64, 64}, {64, 70}},    {{3, 2}, {5, 90}}};
         const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
         for (const auto& [from, to] : jobs) {
             const Image expected = resize(noise(from), to);
