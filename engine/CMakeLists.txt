@@ -1,4 +1,4 @@
 # In order of dependency. Only ops, model and train see LibTorch.
-foreach(layer base text vision hub project data import scores curate export remote ops model train demo)
+foreach(layer base text vision hub project curves data import scores curate export remote ops model train demo)
     add_subdirectory(${layer})
 endforeach()

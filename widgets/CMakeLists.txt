@@ -25,6 +25,7 @@ tilewright_qt_library(tilewright_panels
 target_link_libraries(tilewright_panels
     PUBLIC tilewright_widgets tilewright_curate tilewright_project tilewright_vision)
 add_subdirectory(edits)
+add_subdirectory(curves)
 add_subdirectory(run)
 add_subdirectory(use)
 add_subdirectory(mixture)

@@ -33,8 +33,7 @@ QColor mutedText(const QPalette& palette) {
 }
 
 Hue seriesHue(int index) {
-    constexpr int kStrongHues = 6; // yellow and grey make poor lines
-    return static_cast<Hue>(index % kStrongHues);
+    return static_cast<Hue>(index % kSeriesHues);
 }
 
 } // namespace tilewright

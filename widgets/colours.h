@@ -22,6 +22,8 @@ enum class Hue : std::uint8_t { Blue, Orange, Green, Purple, Sky, Vermillion, Ye
 /// For text of second rank.
 [[nodiscard]] QColor mutedText(const QPalette& palette);
 
+inline constexpr int kSeriesHues = 6; ///< yellow and grey make poor lines
+
 /// The hue of the series number `index`, such as a stage or a dataset.
 [[nodiscard]] Hue seriesHue(int index);
 

@@ -12,11 +12,11 @@
 #include "widgets/plain_text.h"
 #include "widgets/selection.h"
 #include "widgets/settings/project_edits.h"
+#include "widgets/warning_box.h"
 
 #include <QBoxLayout>
 #include <QDialog>
 #include <QLabel>
-#include <QMessageBox>
 
 #include <algorithm>
 #include <ranges>
@@ -27,11 +27,7 @@ namespace {
 constexpr std::size_t kMostRowsAtOnce = 2000;
 
 void showFailure(const QString& why, QWidget* window) {
-    auto* box = new QMessageBox(QMessageBox::Warning, Document::tr("Edit"),
-                                Document::tr("The edit was not made.\n\n%1").arg(why), QMessageBox::Ok, window);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
+    warn(window, Document::tr("Edit"), Document::tr("The edit was not made.\n\n%1").arg(why));
 }
 
 /// A quick hand is ahead of the panels, whose corpus then lacks the last edits.

@@ -34,6 +34,11 @@ struct Summary {
     [[nodiscard]] double mean() const { return sum / static_cast<double>(count); }
 };
 
+struct Bucket {
+    PositionRange positions; ///< of its first and its last point
+    Summary summary;
+};
+
 /// One figure at some of a run's steps. Copies share nearly all their points, and a summary of any range takes a few
 /// hundred operations, so drawing costs by the pixel and not by the step.
 class Series {
@@ -52,6 +57,10 @@ public:
     [[nodiscard]] std::size_t lowerBound(Position position) const;
     [[nodiscard]] std::optional<double> valueAt(Position position) const;
     [[nodiscard]] Summary summarise(PositionRange range) const;
+    /// The finite points of `range`, gathered between the multiples of `width`, so that panning regroups none.
+    [[nodiscard]] std::vector<Bucket> buckets(PositionRange range, Position width) const;
+    /// Widened to the next point on either side.
+    [[nodiscard]] PositionRange withNeighbours(PositionRange range) const;
 
 private:
     static constexpr std::size_t kBlockSize = 32;
@@ -64,6 +73,7 @@ private:
         Summary whole;
     };
 
+    [[nodiscard]] Summary summarise(std::size_t begin, std::size_t end) const;
     [[nodiscard]] const Chunk& chunk(std::size_t number) const {
         return number < m_full.size() ? *m_full[number] : m_open;
     }

@@ -1,3 +1,4 @@
+add_subdirectory(curves)
 add_subdirectory(run)
 tilewright_test(test_view_geometry tilewright_panels)
 tilewright_test(test_panel_models tilewright_panels tilewright_tiny_data)

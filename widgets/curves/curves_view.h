@@ -4,9 +4,18 @@
 
 #include <QWidget>
 
-#include <memory>
+class QHBoxLayout;
+class QLabel;
+class QMenu;
 
 namespace tilewright {
+
+class CurveControls;
+class CurvePlot;
+class DifferenceDialog;
+class MessageStack;
+class RunFeed;
+struct ScenePoint;
 
 struct ChosenStep {
     std::filesystem::path run;
@@ -23,21 +32,22 @@ class CurvesView : public QWidget {
     Q_OBJECT
 public:
     explicit CurvesView(QWidget* parent = nullptr);
-    ~CurvesView() override;
 
     /// Shows this run alone, or a branch with its parent. An empty path shows none.
     void follow(const RunFolder& run);
+    /// Adds a run, if one is followed.
     void compareWith(const RunFolder& run);
     /// Reads again as soon as possible.
     void refresh();
 
-    /// Marks the step and brings it into view, without stepChosen().
+    /// Marks the step and brings it into view, without stepChosen(). A step of no run on show clears the mark.
     void select(const ChosenStep& step);
 
     /// Of the followed run, as far as it has been read.
     [[nodiscard]] const RunCurves& curves() const;
+    [[nodiscard]] bool isLoading() const;
     /// For a menu, with separators. Their shortcuts work while the view is on show.
-    [[nodiscard]] QList<QAction*> menuActions() const;
+    [[nodiscard]] QList<QAction*> menuActions() const { return actions(); }
 
 Q_SIGNALS:
     /// By a click, by Enter, or by going to a spike.
@@ -46,8 +56,25 @@ Q_SIGNALS:
     void advanced();
 
 private:
-    struct Parts;
-    std::unique_ptr<Parts> m_parts;
+    QHBoxLayout* addActionsAndButtons();
+    void fillCompareMenu();
+    void askForRun();
+    void showDifferences();
+    void present();
+    void choose(ScenePoint point);
+    void goToSpike(bool isForward);
+    [[nodiscard]] std::optional<ScenePoint> chosenPoint() const;
+
+    RunFeed* m_feed;
+    CurvePlot* m_plot;
+    MessageStack* m_stack;
+    CurveControls* m_controls;
+    QLabel* m_error;
+    QMenu* m_compare;
+    DifferenceDialog* m_differences = nullptr;
+    QList<QAction*> m_spikeActions;
+    ChosenStep m_chosen;
+    bool m_looksForParent = false;
 };
 
 } // namespace tilewright

@@ -29,6 +29,7 @@ std::vector<Command> allCommands() {
         tokenizerDecodeCommand(),
         tokenizerAddFrontCommand(),
         tokenizerTrainCommand(),
+        curvesCommand(),
     };
     for (const std::vector<Command>& verbs : {curateEditCommands(), curateScoreCommands()})
         commands.insert(std::ranges::find(commands, tokenizerEncodeCommand().name, &Command::name), verbs.begin(),

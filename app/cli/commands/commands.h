@@ -18,6 +18,7 @@ namespace tilewright {
 [[nodiscard]] Command bundleCommand();
 [[nodiscard]] Command curateCommand();
 [[nodiscard]] Command curateMixCommand();
+[[nodiscard]] Command curvesCommand();
 [[nodiscard]] Command tokenizerEncodeCommand();
 [[nodiscard]] Command tokenizerDecodeCommand();
 [[nodiscard]] Command tokenizerAddFrontCommand();

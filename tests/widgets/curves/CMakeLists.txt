@@ -1,0 +1,2 @@
+tilewright_test(test_run_curves tilewright_curves)
+tilewright_test(test_curves_view tilewright_curves_widgets)
