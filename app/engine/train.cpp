@@ -10,6 +10,7 @@
 #include "engine/project/data_kind.h"
 #include "engine/project/replay.h"
 #include "engine/project/text_stages.h"
+#include "engine/train/fit/disk_plan.h"
 #include "engine/train/recipe.h"
 #include "engine/train/resumption.h"
 #include "engine/train/training.h"
@@ -96,12 +97,9 @@ int train(const Arguments& arguments) {
                                     .onNote = printNote,
                                     .onPlan =
                                         [&](const TrainingSummary& summary) {
-                                            result = toJson(summary);
-                                            printNote("Device: " + summary.device);
-                                            for (const StagePlan& stage : summary.stages) {
-                                                printNote(describeLength(stage));
-                                                std::ranges::for_each(describeParts(stage), printNote);
-                                            }
+                                            result = toJson(summary, run.path);
+                                            std::ranges::for_each(describePlan(summary, run.path), printNote);
+                                            if (!frozen) checkDisk(summary.disk, run.path, printNote);
                                         },
                                     .onStep = StepPrinter{progress}};
     if (isDryRun) {

@@ -8,8 +8,7 @@
 namespace tilewright {
 
 Device openDevice(const Settings& settings) {
-    const double limit = settings[setting::kMemoryLimit];
-    setMemoryLimit(limit > 0 ? std::optional<std::int64_t>(std::llround(limit * 1e9)) : std::nullopt);
+    setMemoryLimit(setting::memoryLimitOf(settings));
     return openDevice(settings[setting::kDevice], settings[setting::kDtype], settings[setting::kThreads]);
 }
 

@@ -2,6 +2,8 @@
 
 #include "engine/project/settings.h"
 
+#include <cmath>
+#include <optional>
 #include <tuple>
 
 namespace tilewright::setting {
@@ -13,5 +15,11 @@ inline constexpr Setting<double> kMemoryLimit{
 // clang-format on
 
 inline constexpr std::tuple kOfMemory{kMemoryLimit};
+
+/// In bytes.
+[[nodiscard]] inline std::optional<std::int64_t> memoryLimitOf(const Settings& settings) {
+    const double gigabytes = settings[kMemoryLimit];
+    return gigabytes > 0 ? std::optional<std::int64_t>(std::llround(gigabytes * 1e9)) : std::nullopt;
+}
 
 } // namespace tilewright::setting

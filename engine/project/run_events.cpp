@@ -12,8 +12,9 @@
 namespace tilewright {
 namespace {
 
-constexpr std::array<std::string_view, 10> kKindNames{"rate",      "drop",  "restore", "edits",   "paused",
-                                                      "continued", "saved", "stopped", "resumed", "branched"};
+constexpr std::array<std::string_view, 11> kKindNames{"rate",    "drop",      "restore",      "edits",
+                                                      "paused",  "continued", "saved",        "stopped",
+                                                      "resumed", "branched",  "out_of_memory"};
 
 std::string describeRows(std::span<const RowInterval> intervals) {
     constexpr std::size_t kMostListed = 6;
@@ -48,6 +49,7 @@ std::string describe(const RunEvent& event) {
     case EventKind::Restore: return "restored " + describeData(event);
     case EventKind::Edits: return "took the edits of " + event.origin;
     case EventKind::Branched: return "branched from " + event.origin;
+    case EventKind::OutOfMemory: return "ran out of memory, and went on with smaller pieces or more recomputation";
     default: return std::string(nameOf(event.kind));
     }
 }

@@ -19,7 +19,8 @@ enum class EventKind : std::uint8_t {
     Saved, ///< on request
     Stopped,
     Resumed,
-    Branched, ///< this run leaves its parent
+    Branched,    ///< this run leaves its parent
+    OutOfMemory, ///< the next step was done again with less, as are those after it
 };
 
 /// Both ends belong to it.

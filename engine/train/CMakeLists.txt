@@ -4,6 +4,8 @@ add_library(tilewright_train STATIC
     stage_model.cpp stage_trainer.cpp step_report.cpp step_runner.cpp training.cpp training_data.cpp
     export/adapter_export.cpp export/export.cpp export/export_readme.cpp export/original_code.cpp
     export/usual_prompt.cpp
+    fit/activation_bytes.cpp fit/disk_plan.cpp fit/needs.cpp fit/remedies.cpp fit/stage_demand.cpp fit/stage_fit.cpp
+    fit/state_bytes.cpp
     preference/pair_account.cpp preference/preference_loss.cpp preference/preference_objective.cpp
     preference/reference_scores.cpp)
 add_subdirectory(ranks)

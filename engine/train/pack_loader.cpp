@@ -21,15 +21,28 @@ std::optional<LoadedPack> PackLoader::next() {
     PendingPack pending = std::move(m_pending.front());
     m_pending.pop_front();
     LoadedPack pack{std::move(pending.order)};
-    for (std::future<LoadedSample>& sample : pending.samples) pack.samples.push_back(sample.get());
+    try {
+        for (std::future<LoadedSample>& sample : pending.samples) pack.samples.push_back(sample.get());
+    } catch (const std::exception&) { // a step that is redone must not go without it
+        putBack({std::move(pack.order)});
+        throw;
+    }
     return pack;
+}
+
+void PackLoader::putBack(std::vector<PackOrder> orders) {
+    for (PendingPack& pending : std::exchange(m_pending, {})) orders.push_back(std::move(pending.order));
+    m_putBack.insert(m_putBack.begin(), orders.begin(), orders.end());
+    const std::scoped_lock lock(m_mutex);
+    m_tasks.clear();
 }
 
 void PackLoader::orderAhead() {
     constexpr std::size_t kPacksAhead = 4;
     while (m_pending.size() < kPacksAhead) {
-        std::optional<PackOrder> order = m_source();
+        std::optional<PackOrder> order = m_putBack.empty() ? m_source() : m_putBack.front();
         if (!order) return;
+        if (!m_putBack.empty()) m_putBack.pop_front();
         PendingPack& pending = m_pending.emplace_back(PendingPack{*std::move(order)});
         const std::scoped_lock lock(m_mutex);
         for (const SampleKey& key : pending.order.samples)
@@ -41,6 +54,7 @@ void PackLoader::orderAhead() {
 LoadedSample PackLoader::load(const SampleKey& key) const {
     LoadedSample loaded = LoadedSample::of(
         m_corpus->sample(key.row), m_augmentation == Augmentation::Off ? std::nullopt : std::optional(key), m_device);
+    loaded.key = key;
     if (m_sides == Sides::Both && !loaded.sample.rejected.ids.empty())
         loaded.branches.push_back(std::move(loaded.sample.rejected));
     return loaded;

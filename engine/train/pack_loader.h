@@ -27,8 +27,10 @@ public:
 
     PackLoader(const Corpus& corpus, Device device, Augmentation augmentation, Source source,
                Sides sides = Sides::Chosen);
-    /// Empty at the source's end. Throws what loading one of this pack's samples threw.
+    /// Empty at the source's end. Throws what loading one of this pack's samples threw, and that pack stays the next.
     [[nodiscard]] std::optional<LoadedPack> next();
+    /// These come next, loaded anew, and then those that were to come.
+    void putBack(std::vector<PackOrder> orders);
 
 private:
     struct PendingPack {
@@ -45,6 +47,7 @@ private:
     Augmentation m_augmentation;
     Sides m_sides;
     Source m_source;
+    std::deque<PackOrder> m_putBack;
     std::deque<PendingPack> m_pending;
     std::mutex m_mutex;
     std::condition_variable_any m_hasTasks;

@@ -1,26 +1,53 @@
 #include "engine/train/pack_runner.h"
 
 #include "engine/model/adapter_dropout.h"
+#include "engine/ops/tensor_memory.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/ops/cat.h>
 
 namespace tilewright {
+namespace {
+
+Workload workloadOf(const LoadedSample& loaded) {
+    const Load load = loaded.load();
+    std::size_t targets = supervisedCount(loaded.sample.tokens);
+    std::size_t tokens = loaded.sample.tokens.ids.size();
+    for (const TokenSequence& branch : loaded.branches) {
+        targets += supervisedCount(branch);
+        tokens += branch.ids.size();
+    }
+    return {load.tokens, load.tiles, std::min(load.tokens, static_cast<int>(targets)),
+            static_cast<int>(tokens) - load.tokens};
+}
+
+} // namespace
+
+PassShape passShapeOf(const ModelConfig& config, TrainedParts trained, const Device& device) {
+    const Backend ofGpu = device.hasFlashAttention ? Backend::FlashGpu : Backend::PlainGpu;
+    return {config, trained, static_cast<int>(c10::elementSize(device.dtype)),
+            device.place.is_cpu() ? Backend::Cpu : ofGpu};
+}
 
 MemoryPlan planMemory(const Model& model, int forcedBlocks) {
-    const Device& device = model.device();
-    MemoryPlan plan = planMemory(model.config(), model.trainedParts(), static_cast<int>(c10::elementSize(device.dtype)),
-                                 device.freeBytes(), device.place.is_cpu() ? at::get_num_threads() : 0);
+    PassShape shape = passShapeOf(model.config(), model.trainedParts(), model.device());
+    for (const Parameter& parameter : model.parameters().declared())
+        if (parameter.packed.codes.defined()) shape.fourBit[parameter.part] = true;
+    MemoryPlan plan = planMemory(std::move(shape), model.device().freeBytes(), at::get_num_threads());
     plan.forcedBlocks = forcedBlocks;
     return plan;
 }
 
 PackRunner::PackRunner(const Model& model, MemoryPlan plan, BatchOptions options)
-    : m_model(&model), m_plan(std::move(plan)), m_options(options) {}
+    : m_model(&model), m_plan(std::move(plan)), m_options(options) {
+    m_plan.adaptersDrop = options.adapterDropout > 0;
+}
 
 void PackRunner::run(std::vector<LoadedSample> pack, const Weighing& weighing) {
     if (!m_plan.trained.learnFromImages() && !m_plan.trained.learnFromText()) return score(std::move(pack));
-    runPieces(std::move(pack), [&](Batch& batch, std::span<const LoadedSample> samples, Recomputation recomputation) {
+    pack = enrol(std::move(pack));
+    std::span<const LoadedSample> left = pack;
+    runPieces(left, [&](Batch& batch, std::span<const LoadedSample> samples, Recomputation recomputation) {
         if (weighing) weighing(batch, samples);
         return m_model->addGradients(batch, recomputation,
                                      drawAdapterDropout(samples, m_options.adapterDropout, *m_model));
@@ -28,10 +55,28 @@ void PackRunner::run(std::vector<LoadedSample> pack, const Weighing& weighing) {
 }
 
 void PackRunner::score(std::vector<LoadedSample> pack) {
-    runPieces(std::move(pack), [this](const Batch& batch, auto&&...) { return m_model->losses(batch); });
+    pack = enrol(std::move(pack));
+    for (std::span<const LoadedSample> left = pack; !left.empty();) {
+        try {
+            runPieces(left, [this](const Batch& batch, auto&&...) { return m_model->losses(batch); });
+        } catch (const std::exception& error) {
+            if (!isOutOfMemory(error) || !m_running || !m_plan.shrinkBelow(*m_running)) throw;
+        }
+    }
 }
 
-void PackRunner::runPieces(std::vector<LoadedSample> pack, const PieceRunner& lossesOf) {
+void PackRunner::recover() {
+    m_samples.clear();
+    m_runOrder.clear();
+    m_losses.clear();
+    const std::optional<Piece> failed = std::exchange(m_running, std::nullopt);
+    if (failed && !m_plan.shrinkBelow(*failed))
+        fail<RowTooLarge>("out of memory on {}: row {}, of {} tokens and {} tiles, does not fit even alone with every "
+                          "block recomputed. Free some memory or raise --memory-limit, and go on with --resume",
+                          m_model->device().name, m_runningRow, failed->work.tokens, failed->work.tiles);
+}
+
+std::vector<LoadedSample> PackRunner::enrol(std::vector<LoadedSample> pack) {
     const std::size_t first = m_samples.size();
     for (const LoadedSample& loaded : pack) {
         SampleLoss& loss = m_samples.emplace_back(SampleLoss{loaded.sample.row, loaded.load().tokens});
@@ -46,15 +91,24 @@ void PackRunner::runPieces(std::vector<LoadedSample> pack, const PieceRunner& lo
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_partition(order, [&](std::size_t index) { return pack[index].tiles.defined(); });
     std::vector<LoadedSample> samples;
-    std::vector<Load> loads;
     for (const std::size_t index : order) {
         m_runOrder.push_back(first + index);
-        loads.push_back(samples.emplace_back(std::move(pack[index])).load());
+        samples.push_back(std::move(pack[index]));
     }
-    for (const Piece& piece : m_plan.split(loads)) {
-        const auto members = std::span(samples).subspan(piece.first, piece.count);
+    return samples;
+}
+
+void PackRunner::runPieces(std::span<const LoadedSample>& samples, const PieceRunner& lossesOf) {
+    std::vector<Workload> workloads(samples.size());
+    std::ranges::transform(samples, workloads.begin(), workloadOf);
+    for (const Piece& piece : m_plan.split(workloads)) {
+        const auto members = samples.first(piece.count);
+        m_running = piece;
+        m_runningRow = members.front().sample.row;
         Batch batch = makeBatch(members, m_options, m_model->device());
         m_losses.push_back(lossesOf(batch, members, piece.recomputation));
+        m_running.reset();
+        samples = samples.subspan(piece.count);
     }
 }
 

@@ -4,7 +4,6 @@
 #include "engine/model/adapter_tensors.h"
 #include "engine/model/model.h"
 #include "engine/model/tuning.h"
-#include "engine/ops/kernels/nf4.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/stage.h"
 #include "engine/project/tuning_settings.h"
@@ -120,21 +119,6 @@ TrainedParts trainedPartsOf(const PartPlans& parts) {
             .decoder = is(Part::Decoder, Method::Full),
             .encoderAdapters = is(Part::Encoder, Method::Adapters),
             .decoderAdapters = is(Part::Decoder, Method::Adapters)};
-}
-
-std::int64_t stateBytesOf(const PartPlans& parts, const ModelConfig& config, int valueBytes) {
-    const std::int64_t bytesPerTrained = valueBytes == 4 ? 12 : 16; // gradient, moments, perhaps a master
-    std::int64_t values = 0;
-    std::int64_t bytes = 0;
-    for (const PartPlan& part : parts.values) {
-        // An adapter's B is held again in a wider matrix.
-        values += part.parameters - part.fourBitParameters + (2 * part.adapterParameters);
-        bytes += (part.fourBitParameters / 2) + (part.fourBitParameters / kernels::kNf4Block * 4) +
-                 (part.trainedParameters * bytesPerTrained);
-    }
-    if (const BlockConfig& block = config.decoder.block; parts[Part::Decoder].fourBitParameters > 0)
-        values += std::int64_t{2} * block.hiddenWidth * block.width; // the largest matrix, unpacked while it is at work
-    return bytes + (values * valueBytes);
 }
 
 } // namespace tilewright

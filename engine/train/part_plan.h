@@ -42,7 +42,4 @@ using PartPlans = PerPart<PartPlan>;
 /// But for token rows.
 [[nodiscard]] TrainedParts trainedPartsOf(const PartPlans& parts);
 
-/// Of weights, masters, gradients and moments, for a model that computes in values of `valueBytes`.
-[[nodiscard]] std::int64_t stateBytesOf(const PartPlans& parts, const ModelConfig& config, int valueBytes);
-
 } // namespace tilewright

@@ -9,7 +9,8 @@
 #include "engine/project/adapter_folder.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
-#include "engine/train/memory_plan.h"
+#include "engine/train/fit/disk_plan.h"
+#include "engine/train/fit/stage_fit.h"
 #include "engine/train/preference/pair_account.h"
 #include "engine/train/recipe.h"
 #include "engine/train/scaling.h"
@@ -35,22 +36,6 @@ void checkContext(const Corpus& corpus, const DecoderConfig& decoder, const Trai
                     beyond, decoder.contextLength));
 }
 
-void requireMemory(const StagePlan& plan, const EpochPlan& epoch, const ModelConfig& config, const Device& device) {
-    const MemoryPlan memory{config, plan.trained, static_cast<int>(c10::elementSize(device.dtype))};
-    std::int64_t leastActivations = 0;
-    for (const Load load :
-         {std::ranges::max(epoch.loads, {}, &Load::tokens), std::ranges::max(epoch.loads, {}, &Load::tiles)})
-        leastActivations = std::max(leastActivations, memory.activationBytes(load, memory.recomputationFor(load)));
-    const std::int64_t free = device.freeBytes();
-    const auto gigabytes = [](std::int64_t bytes) { return static_cast<double>(bytes) / 1e9; };
-    if (plan.stateBytes + leastActivations > free)
-        fail(
-            "stage {} needs {:.1f} GB for weights and optimiser state and {:.1f} GB for its largest sample, but {} has "
-            "{:.1f} GB free; train fewer parts, try --stage lora or qlora, or "
-            "lower --max-tiles or --max-length",
-            plan.name, gigabytes(plan.stateBytes), gigabytes(leastActivations), device.name, gigabytes(free));
-}
-
 void noteIfTooShort(const StagePlan& plan, const TrainingObserver& observer) {
     constexpr std::int64_t kFewSteps = 10;
     if (plan.length.warmupSteps >= plan.length.steps)
@@ -71,13 +56,14 @@ StagePlan planStage(const Preparation& prepared, int stage, const PartPlans& bef
         planStageParts(spec, config, before, newTokensOf(corpus.model().tokenizer, prepared.base.untrainedTokens));
     plan.length = planStageLength(corpus, prepared.heldOut(), stage, epoch);
     plan.packsPerEpoch = epoch.packs.packCount();
+    plan.rowsPerEpoch = std::ssize(epoch.samples);
+    for (const RowCopy& use : epoch.samples) plan.targetsPerEpoch += corpus.summary(use.row).supervisedTokens;
     const bool hasImages = std::ranges::any_of(epoch.loads, [](Load load) { return load.tiles > 0; });
     if (!plan.trained.learnFromText() && !(hasImages && plan.trained.learnFromImages()))
         fail("stage {} would learn nothing: {}. For text alone use --stage finetune", spec.name,
              hasImages ? "every part is frozen" : "its rows have no images and its decoder is frozen");
 
-    plan.stateBytes = stateBytesOf(plan.parts, config, static_cast<int>(c10::elementSize(prepared.device.dtype)));
-    requireMemory(plan, epoch, config, prepared.device);
+    plan.memory = fitStage(prepared, stage, plan, before, epoch, observer.job);
     return plan;
 }
 
@@ -100,9 +86,9 @@ Preparation openLeg(const Project& project, const Device& device, StoredModel ba
 }
 
 std::vector<Preparation> prepare(const Project& project, const std::optional<RunFolder>& resumed,
-                                 const TrainingObserver& observer) {
-    const Device device = openDevice(project.settings);
-    if (device.place.is_cuda()) requireSoundKernels(device);
+                                 const TrainingObserver& observer, const std::optional<Device>& absentGpu) {
+    const Device device = absentGpu ? *absentGpu : openDevice(project.settings);
+    if (device.place.is_cuda() && !absentGpu) requireSoundKernels(device);
     // The model is checked before the rows, which may take hours.
     StoredModel base =
         openStoredModel(readModelProfile(locateChosenModel(project.settings, ModelFiles::WithWeights, observer.job)));
@@ -118,6 +104,7 @@ std::vector<Preparation> prepare(const Project& project, const std::optional<Run
         }
         parts = summary.stages.emplace_back(planStage(legs.back(), stage, parts, observer)).parts;
     }
+    summary.disk = planDisk(legs, summary.stages);
     for (Preparation& leg : legs) leg.summary = summary;
     observer.onPlan(summary);
     for (const StagePlan& stage : summary.stages) noteIfTooShort(stage, observer);

@@ -30,8 +30,10 @@ struct Preparation {
                                   const Preparation* first = nullptr);
 
 /// The first leg is that of the project's model, even if the first stage names a decoder. A `resumed` run has its own
-/// copy of every decoder. Throws Error with the cause if the run should not start.
+/// copy of every decoder. Throws Error with the cause if the run should not start. What is prepared for an
+/// `absentGpu` is a plan and cannot train.
 [[nodiscard]] std::vector<Preparation> prepare(const Project& project, const std::optional<RunFolder>& resumed,
-                                               const TrainingObserver& observer);
+                                               const TrainingObserver& observer,
+                                               const std::optional<Device>& absentGpu = {});
 
 } // namespace tilewright

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/project/preference_settings.h"
+#include "engine/project/run_events.h"
 #include "engine/project/setting_list.h"
 #include "engine/train/stage_model.h"
 #include "engine/train/step_report.h"
@@ -29,10 +30,11 @@ public:
 
     void train() {
         const Corpus& corpus = *m_prepared.corpus;
-        const MemoryPlan memory = planMemory(*m_model, corpus.settings()[setting::kRecompute]);
+        MemoryPlan memory = planMemory(*m_model, corpus.settings()[setting::kRecompute]);
         const StageContext stage{m_prepared, m_run, m_progress, *m_model, m_observer.job};
         m_objective =
             setting::trainsOnPairs(m_plan.settings) ? preferenceObjective(stage, memory) : nextTokenObjective(stage);
+        if (m_progress.step == 0) recordShortages(tryWorstPack(stage, *m_objective, memory));
         PackSequence packs(corpus, m_prepared.heldOut(), m_progress.stage, m_plan.length.packsPerStep,
                            m_progress.position, m_plan.length.steps - m_progress.step);
         StepRunner runner(stage, *m_objective, memory, [&] { return packs.next(); });
@@ -58,9 +60,20 @@ public:
     }
 
 private:
+    void recordShortages(int count) const {
+        if (count == 0) return;
+        const RunEvent event{.kind = EventKind::OutOfMemory,
+                             .point = {m_progress.stage, m_progress.step},
+                             .stage = m_plan.name,
+                             .unixSeconds = std::time(nullptr)};
+        appendEvents(m_run, {&event, 1});
+        m_observer.onNote(fmt::format("stage {} step {}: {}", m_plan.name, m_progress.step + 1, describe(event)));
+    }
+
     void step(StepRunner& runner, StepReport& report) {
         const Clock::time_point began = Clock::now();
         StepWork work = runner.next();
+        recordShortages(work.shortages);
         StepMetrics metrics{.stage = m_plan.name, .step = m_progress.step + 1};
         for (const SampleLoss& sample : work.samples) metrics.tokens += sample.tokens;
         const double divisor = m_objective->account(work.samples, metrics);

@@ -1,6 +1,7 @@
 #include "engine/train/step_runner.h"
 
 #include "engine/base/error.h"
+#include "engine/ops/tensor_memory.h"
 #include "engine/project/preference_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
@@ -25,13 +26,33 @@ BatchOptions batchOptionsOf(const StagePlan& plan, const ModelConfig& model) {
 
 } // namespace
 
-StepRunner::StepRunner(const StageContext& stage, const Objective& objective, MemoryPlan memory,
+StepRunner::StepRunner(const StageContext& stage, const Objective& objective, MemoryPlan& memory,
                        PackLoader::Source packs)
-    : m_stage(stage), m_objective(&objective), m_loader(*stage.prepared.corpus, stage.prepared.device,
-                                                        objective.augmentation(), std::move(packs), objective.sides()),
-      m_runner(stage.model, std::move(memory), batchOptionsOf(stage.plan(), stage.model.config())) {}
+    : m_stage(stage), m_objective(&objective), m_memory(&memory),
+      m_loader(*stage.prepared.corpus, stage.prepared.device, objective.augmentation(), std::move(packs),
+               objective.sides()),
+      m_runner(stage.model, memory, batchOptionsOf(stage.plan(), stage.model.config())) {}
 
 StepWork StepRunner::next() {
+    constexpr int kMostShortages = 30; // by then the plan has a five-thousandth of its memory
+    for (int shortages = 0;; ++shortages) {
+        std::vector<PackOrder> taken;
+        try {
+            StepWork work = attempt(taken);
+            work.shortages = shortages;
+            return work;
+        } catch (const std::exception& error) {
+            if (!isOutOfMemory(error) || shortages == kMostShortages) throw;
+        }
+        // The piece that failed has added some of its gradient to that of the pieces before it.
+        m_stage.model.parameters().flat().gradients.zero_();
+        m_runner.recover();
+        *m_memory = m_runner.plan();
+        m_loader.putBack(std::move(taken));
+    }
+}
+
+StepWork StepRunner::attempt(std::vector<PackOrder>& taken) {
     StepWork work;
     Weighing weighing;
     for (bool endsStep = false; !endsStep;) {
@@ -39,6 +60,7 @@ StepWork StepRunner::next() {
         const Clock::time_point asked = Clock::now();
         LoadedPack pack = m_loader.next().value();
         work.waitSeconds += std::chrono::duration<double>(Clock::now() - asked).count();
+        taken.push_back(pack.order);
         if (work.packSizes.empty()) weighing = m_objective->weighing(pack.order.rowsOfStep);
         work.packSizes.push_back(pack.samples.size());
         m_runner.run(std::move(pack.samples), weighing);
@@ -47,6 +69,20 @@ StepWork StepRunner::next() {
     }
     work.samples = m_runner.takeLosses();
     return work;
+}
+
+int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory) {
+    std::optional<PackOrder> order = PackOrder{.endsStep = true, .rowsOfStep = stage.plan().memory.worstRows};
+    for (const std::int64_t row : order->rowsOfStep) order->samples.push_back({.row = row});
+    int shortages = 0;
+    try {
+        shortages = StepRunner(stage, objective, memory, [&] { return std::exchange(order, {}); }).next().shortages;
+    } catch (const RowTooLarge&) {
+        throw;
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): a row that cannot be read is for its own step to report
+    }
+    stage.model.parameters().flat().gradients.zero_();
+    return shortages;
 }
 
 } // namespace tilewright

@@ -10,21 +10,31 @@ struct StepWork {
     std::vector<std::size_t> packSizes; ///< how many of `samples` each pack had
     DataPosition after;
     double waitSeconds = 0; ///< for the loader
+    int shortages = 0;      ///< how often memory ran out, and the step began again
 };
 
 /// Loads the packs of one step after another, and sums each step's gradient.
 class StepRunner {
 public:
-    StepRunner(const StageContext& stage, const Objective& objective, MemoryPlan memory, PackLoader::Source packs);
+    /// `memory` outlives the runner, and shrinks whenever memory runs out.
+    StepRunner(const StageContext& stage, const Objective& objective, MemoryPlan& memory, PackLoader::Source packs);
 
-    /// Throws Cancelled between packs if the job is stopped.
+    /// Throws Cancelled between packs if the job is stopped, and Error if a row does not fit even alone.
     [[nodiscard]] StepWork next();
 
 private:
+    /// Adds each pack to `taken` before it runs it.
+    [[nodiscard]] StepWork attempt(std::vector<PackOrder>& taken);
+
     StageContext m_stage;
     const Objective* m_objective;
+    MemoryPlan* m_memory;
     PackLoader m_loader;
     PackRunner m_runner;
 };
+
+/// Runs the stage's worst rows forward and backward, and leaves the gradient zero: a run that cannot fit fails now,
+/// and one whose plan was too bold has a smaller `memory`. Returns how often memory ran out.
+int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory);
 
 } // namespace tilewright

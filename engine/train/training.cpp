@@ -6,6 +6,7 @@
 #include "engine/project/packing_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
+#include "engine/train/fit/stage_fit.h"
 #include "engine/train/preference/pair_account.h"
 #include "engine/train/run_models.h"
 #include "engine/train/stage_trainer.h"
@@ -133,7 +134,7 @@ RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, const 
 
 TrainingSummary planTraining(const Project& project, const std::optional<RunFolder>& resumed,
                              const TrainingObserver& observer) {
-    return prepare(project, resumed, observer).front().summary;
+    return prepare(project, resumed, observer, absentGpuOf(project.settings)).front().summary;
 }
 
 RunState startTraining(const Project& project, const RunFolder& run, const TrainingObserver& observer) {

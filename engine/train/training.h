@@ -5,6 +5,7 @@
 #include "engine/project/run_folder.h"
 #include "engine/project/stage.h"
 #include "engine/text/token_sequence.h"
+#include "engine/train/fit/needs.h"
 #include "engine/train/part_plan.h"
 
 #include <functional>
@@ -16,15 +17,18 @@ struct StagePlan {
     Settings settings; ///< with the preset's
     StageLength length;
     std::int64_t packsPerEpoch = 0;
+    std::int64_t rowsPerEpoch = 0;
+    std::int64_t targetsPerEpoch = 0;
     PartPlans parts;
     TrainedParts trained;
     std::vector<TokenId> tokenRows; ///< that train although the decoder is frozen
-    std::int64_t stateBytes = 0;    ///< weights, masters, gradients and moments
+    StageMemory memory;
 };
 
 struct TrainingSummary {
     std::string device;
     std::vector<StagePlan> stages;
+    DiskNeed disk;
 };
 
 struct TrainingObserver {

@@ -1,8 +1,8 @@
 #include "engine/base/json.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
+#include "engine/train/fit/state_bytes.h"
 #include "engine/train/memory_plan.h"
-#include "engine/train/part_plan.h"
 #include "tests/support/checks.h"
 
 #include <QTest>
@@ -23,6 +23,16 @@ ModelConfig eightBillion() {
                       "intermediate_size":14336, "num_attention_heads":32, "num_key_value_heads":8, "bias":false,
                       "num_hidden_layers":32, "vocab_size":92553, "tie_word_embeddings":false}})"),
                             "config.json");
+}
+
+MemoryPlan planOn(const ModelConfig& config, const PartPlans& parts, std::int64_t freeBytes) {
+    const PassShape shape{config,
+                          trainedPartsOf(parts),
+                          2,
+                          Backend::FlashGpu,
+                          {{false, false, parts[Part::Decoder].fourBitParameters > 0}},
+                          true};
+    return planMemory(shape, freeBytes - stateBytesOf(parts, config, 2).total(), 0);
 }
 
 } // namespace
@@ -53,29 +63,27 @@ private Q_SLOTS:
         StageSpec stage{.name = "qlora"};
         stage.settings.set(setting::kLoraDecoder.key, rank);
         const PartPlans parts = planParts({}, config, stage, 0);
-        const std::int64_t state = stateBytesOf(parts, config, 2);
-        const MemoryPlan plan = planMemory(config, trainedPartsOf(parts), 2, kFree - state, 0);
-        const Load sample{tokens, 13};
+        const std::int64_t state = stateBytesOf(parts, config, 2).total();
+        const MemoryPlan plan = planOn(config, parts, kFree);
+        const Workload sample{tokens, 13, tokens - (13 * 256)};
         const Recomputation recomputation = plan.recomputationFor(sample);
         qInfo("state %lld, activations %lld with %d blocks recomputed", static_cast<long long>(state),
               static_cast<long long>(plan.activationBytes(sample, recomputation)), recomputation.decoderBlocks);
         QVERIFY(plan.activationBytes(sample, recomputation) <= plan.freeBytes);
-        QVERIFY(stateBytesOf(planParts({}, config, {.name = "lora"}, 0), config, 2) > kFree);
+        QVERIFY(stateBytesOf(planParts({}, config, {.name = "lora"}, 0), config, 2).total() > kFree);
     }
 
     void aDefaultPackGoesThroughSixteenGigabytesInPieces() {
         const ModelConfig config = eightBillion();
         const PartPlans parts = planParts({}, config, {.name = "qlora"}, 0);
-        const MemoryPlan plan = planMemory(config, trainedPartsOf(parts), 2, kFree - stateBytesOf(parts, config, 2), 0);
+        const MemoryPlan plan = planOn(config, parts, kFree);
         const int packTokens = setting::kPackTokens.defaultValue;
         const int packTiles = setting::kPackTiles.defaultValue;
-        for (const Load sample : {Load{64, 0}, Load{340, 1}, Load{4096, 12}, Load{3500, 13}, Load{8192, 24}}) {
+        for (const Workload sample :
+             std::vector<Workload>{{64, 0, 60}, {340, 1, 80}, {4096, 12, 1000}, {3500, 13, 150}, {8192, 24, 2000}}) {
             const std::vector pack(std::min(packTokens / sample.tokens, packTiles / std::max(1, sample.tiles)), sample);
-            for (const Piece& piece : plan.split(pack)) {
-                const auto count = static_cast<int>(piece.count);
-                QVERIFY(plan.activationBytes({count * sample.tokens, count * sample.tiles}, piece.recomputation) <=
-                        plan.freeBytes);
-            }
+            for (const Piece& piece : plan.split(pack))
+                QVERIFY(plan.activationBytes(piece.work, piece.recomputation) <= plan.freeBytes);
         }
     }
 
