@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/project/memory_settings.h"
 #include "engine/project/rank_settings.h"
+#include "engine/project/record_settings.h"
 #include "engine/project/setting_list.h"
 
 #include <CLI/App.hpp>
@@ -23,8 +24,8 @@ bool offers(const OptionGroups& groups, const SettingSpec& spec) {
     };
     if (spec.option.empty()) return false;
     if (isAmong({kDevice.key, kDtype.key, kMemoryLimit.key})) return groups.device;
-    if (spec.scope == SettingScope::Stage ||
-        isAmong({kValidation.key, kSaveEvery.key, kAcceptExcluded.key, kRanks.key}))
+    if (spec.scope == SettingScope::Stage || isAmong({kValidation.key, kSaveEvery.key, kAcceptExcluded.key, kRanks.key,
+                                                      kValidateEvery.key, kSampleEvery.key, kKeepLast.key}))
         return groups.training;
     return groups.data ||
            (groups.model && isAmong({kModel.key, kTemplate.key, kMinTiles.key, kMaxTiles.key, kThreads.key}));

@@ -6,6 +6,8 @@
 
 namespace tilewright {
 
+class Settings;
+
 inline constexpr std::string_view kProgressFile = "progress.json";
 
 struct CheckpointInfo {
@@ -24,8 +26,8 @@ struct CheckpointInfo {
 /// By rising validation loss, those of the last stage that has any: the losses of two stages do not compare.
 [[nodiscard]] std::vector<CheckpointInfo> bestFirst(std::span<const CheckpointInfo> checkpoints);
 
-/// Points RUN/best at the best checkpoint. Then removes all but the stage ends, the pinned, the `last` newest and the
-/// `best` best, and whatever a save that was cut short has left.
-void pruneCheckpoints(const RunFolder& run, int last, int best);
+/// Points RUN/best at the best checkpoint. Then removes all but the stage ends, the pinned, and the newest and best
+/// that `settings` keep, and whatever a save that was cut short has left.
+void pruneCheckpoints(const RunFolder& run, const Settings& settings);
 
 } // namespace tilewright

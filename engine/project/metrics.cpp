@@ -7,6 +7,7 @@
 #include <simdjson.h>
 
 #include <array>
+#include <charconv>
 #include <limits>
 
 namespace tilewright {
@@ -46,6 +47,13 @@ auto memberOf(const Table& table, std::string_view key) {
 
 double numberOrNan(ondemand::value& value) {
     return value.type() == ondemand::json_type::null ? kNan : double(value.get_double());
+}
+
+/// To seven digits, which keeps a long run's file small and quick to read.
+double shortened(double value) {
+    const std::string text = fmt::format("{:.7g}", value);
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
 }
 
 /// Skips a key that it does not know.
@@ -120,7 +128,9 @@ std::string toJsonLine(const StepMetrics& metrics) {
     forEachFigure(metrics, [&](std::string_view key, std::string_view name, double value) {
         Json& slot = line[std::string(key)];
         if (memberOf(kSets, key) != nullptr)
-            slot[std::string(name)] = value;
+            slot[std::string(name)] = shortened(value);
+        else if (key == "wait_seconds" || key == "peak_share")
+            slot = shortened(value);
         else if (key == "tokens" || key == "memory_bytes")
             slot = std::llround(value);
         else

@@ -21,7 +21,7 @@ auto linesOf(const RunFolder& run, const RecordExtent& extent) {
 RecordExtent readRecordExtent(const fs::path& checkpoint) {
     const Json stored = readJsonObject(checkpoint / kProgressFile);
     const ConfigSection values(stored, checkpoint / kProgressFile);
-    return {.last = {values.get<int>("stage_index"), values.get<std::int64_t>("step")},
+    return {.last = RunFolder::pointOf(checkpoint),
             .metricsBytes = values.get<std::uint64_t>("metrics_bytes"),
             .samplesBytes = values.get<std::uint64_t>("samples_bytes"),
             .generationsBytes = values.get<std::uint64_t>("generations_bytes", 0),
@@ -29,9 +29,7 @@ RecordExtent readRecordExtent(const fs::path& checkpoint) {
 }
 
 Json toJson(const RecordExtent& extent) {
-    Json stored{{"stage_index", extent.last.stage},
-                {"step", extent.last.step},
-                {"metrics_bytes", extent.metricsBytes},
+    Json stored{{"metrics_bytes", extent.metricsBytes},
                 {"samples_bytes", extent.samplesBytes},
                 {"generations_bytes", extent.generationsBytes}};
     if (extent.validationLoss) stored["val_loss"] = *extent.validationLoss;

@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-/// What a run measures and keeps. None of it changes what is learned, so a resume may set it anew.
+/// What a run measures and keeps. None of it changes what is learned.
 namespace tilewright::setting {
 
 // clang-format off
@@ -12,9 +12,13 @@ inline constexpr Setting<int> kValidateEvery{
     .key = "val_every", .option = "--val-every", .label = "Validate every", .unit = "steps",
     .help = "Steps between validations, beside the one at each stage's end; 0: as often as 3% of the time allows",
     .maximum = 1e9};
+inline constexpr Setting<int> kValidationRows{
+    .key = "val_rows", .label = "Validation rows", .unit = "rows",
+    .help = "About how many of the validation rows are scored during training, always the same; 0: all",
+    .defaultValue = 1000, .maximum = 1e9};
 inline constexpr Setting<int> kSampleEvery{
     .key = "sample_every", .option = "--sample-every", .label = "Sample every", .unit = "steps",
-    .help = "Steps between sample generations; 0: as often as 2% of the time allows", .maximum = 1e9};
+    .help = "Steps between sample generations; 0: as often as 1% of the time allows", .maximum = 1e9};
 inline constexpr Setting<int> kSampleRows{
     .key = "sample_rows", .label = "Sample rows", .unit = "rows",
     .help = "How many fixed rows the model answers as it trains, held-out ones if there are any; 0: none",
@@ -33,10 +37,10 @@ inline constexpr Setting<int> kKeepBest{
 inline constexpr Setting<double> kTokenLossCap{
     .key = "token_losses_mib", .label = "Token losses", .unit = "MiB",
     .help = "The room for each token's loss; once it is full, recent steps and spikes stay; 0: none are kept",
-    .defaultValue = 1024, .maximum = 1 << 20};
+    .defaultValue = 1024, .maximum = 1e6};
 
 inline constexpr std::tuple kOfRecords{
-    kValidateEvery, kSampleEvery, kSampleRows, kSampleTokens, kKeepLast, kKeepBest, kTokenLossCap};
+    kValidateEvery, kValidationRows, kSampleEvery, kSampleRows, kSampleTokens, kKeepLast, kKeepBest, kTokenLossCap};
 // clang-format on
 
 } // namespace tilewright::setting

@@ -9,6 +9,7 @@
 #include "engine/project/packing_settings.h"
 #include "engine/project/preference_settings.h"
 #include "engine/project/rank_settings.h"
+#include "engine/project/record_settings.h"
 #include "engine/project/rule_settings.h"
 #include "engine/project/score_settings.h"
 #include "engine/project/setting_list.h"
@@ -100,6 +101,7 @@ std::span<const SettingSpec> allSettings() {
         add(setting::kOfProject, SettingScope::Project);
         add(setting::kOfMemory, SettingScope::Project);
         add(setting::kOfRanks, SettingScope::Project);
+        add(setting::kOfRecords, SettingScope::Project);
         add(setting::kOfPacking, SettingScope::Project);
         add(setting::kOfTunedModel, SettingScope::Project);
         add(setting::kOfMedia, SettingScope::Project);

@@ -10,3 +10,4 @@ add_library(tilewright_train STATIC
     preference/reference_scores.cpp)
 add_subdirectory(ranks)
 target_link_libraries(tilewright_train PUBLIC tilewright_curate tilewright_model PRIVATE LibTorch)
+target_sources(tilewright_train PRIVATE record/arithmetic.cpp record/cadence.cpp record/fixed_rows.cpp)

@@ -7,25 +7,13 @@
 #include "engine/model/token_rows.h"
 #include "engine/model/tuning.h"
 #include "engine/project/adapter_folder.h"
+#include "engine/project/checkpoint_list.h"
 
 namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view kProgressFile = "progress.json";
 constexpr std::string_view kMomentsFile = "optimiser.safetensors";
-
-void removeOldCheckpoints(const RunFolder& run) {
-    constexpr std::size_t kKept = 2;
-    const std::vector<fs::path> saved = run.savedCheckpoints();
-    for (std::size_t index = 0; index + kKept < saved.size(); ++index) {
-        if (!fs::exists(saved[index] / kMomentsFile)) continue;
-        // Hidden first, so that a half-removed one is never taken for a checkpoint.
-        const fs::path hidden = run.checkpoints() / ("." + saved[index].filename().string());
-        fs::rename(saved[index], hidden);
-        fs::remove_all(hidden);
-    }
-}
 
 /// With what earlier stages trained over the same base. Beside adapters, which are small, that is linked, not copied.
 void writeTrained(const NamedTensors& trained, const RunFolder& run, int stage, const fs::path& folder) {
@@ -54,7 +42,7 @@ Progress readProgress(const fs::path& checkpoint) {
             .stageIsDone = values.get<bool>("stage_is_done"),
             .position = {values.get<int>("epoch"), values.get<std::int64_t>("next_pack")},
             .updates = values.get<std::int64_t>("updates"),
-            .log = {values.get<std::uint64_t>("metrics_bytes"), values.get<std::uint64_t>("samples_bytes")},
+            .log = readRecordExtent(checkpoint),
             .usedFloat32 = values.get<bool>("used_float32"),
             .rewardSum = values.get<double>("reward_sum", 0),
             .rewardCount = values.get<std::int64_t>("reward_count", 0)};
@@ -70,19 +58,19 @@ void saveCheckpoint(const RunFolder& run, const Progress& progress, const Parame
     StagedFolder folder(run.checkpoint(progress.stage, progress.step));
     writeTrained(parameters.trainedTensors(), run, progress.stage, folder.path());
     if (!progress.stageIsDone) writeSafetensors(folder.path() / kMomentsFile, optimiser.moments(), at::kFloat);
-    writeJson(folder.path() / kProgressFile, {{"stage_index", progress.stage},
-                                              {"step", progress.step},
-                                              {"stage_is_done", progress.stageIsDone},
-                                              {"epoch", progress.position.epoch},
-                                              {"next_pack", progress.position.pack},
-                                              {"updates", progress.updates},
-                                              {"metrics_bytes", progress.log.metricsBytes},
-                                              {"samples_bytes", progress.log.samplesBytes},
-                                              {"used_float32", progress.usedFloat32},
-                                              {"reward_sum", progress.rewardSum},
-                                              {"reward_count", progress.rewardCount}});
+    Json stored = toJson(progress.log);
+    stored.update({{"stage_index", progress.stage},
+                   {"step", progress.step},
+                   {"stage_is_done", progress.stageIsDone},
+                   {"epoch", progress.position.epoch},
+                   {"next_pack", progress.position.pack},
+                   {"updates", progress.updates},
+                   {"used_float32", progress.usedFloat32},
+                   {"reward_sum", progress.rewardSum},
+                   {"reward_count", progress.rewardCount}});
+    if (progress.log.last != RunPoint{progress.stage, progress.step}) stored.erase("val_loss");
+    writeJson(folder.path() / kProgressFile, stored);
     folder.commit();
-    removeOldCheckpoints(run);
 }
 
 void restoreOptimiser(Optimiser& optimiser, const fs::path& checkpoint) {

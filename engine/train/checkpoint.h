@@ -16,7 +16,7 @@ struct Progress {
     bool stageIsDone = false;
     DataPosition position;
     std::int64_t updates = 0; ///< the steps that were not skipped
-    RunLog::Extent log;
+    RecordExtent log;
     bool usedFloat32 = false;
     double rewardSum = 0; ///< of the stage so far, for MPO's running shift
     std::int64_t rewardCount = 0;
@@ -27,7 +27,6 @@ struct Progress {
 [[nodiscard]] bool trainedInFloat32(const ModelLocation& location);
 
 /// Writes the masters, with what earlier stages trained and this one does not, and in mid-stage the moments too.
-/// Then removes the mid-stage checkpoints before the last two.
 void saveCheckpoint(const RunFolder& run, const Progress& progress, const ParameterStore& parameters,
                     const Optimiser& optimiser);
 

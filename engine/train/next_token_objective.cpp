@@ -1,5 +1,9 @@
 #include "engine/train/objective.h"
+#include "engine/train/record/dataset_sums.h"
+#include "engine/train/record/fixed_rows.h"
 #include "engine/train/scoring.h"
+
+#include <cmath>
 
 namespace tilewright {
 namespace {
@@ -15,18 +19,32 @@ public:
 
     double account(std::span<SampleLoss> samples, StepMetrics& metrics) const override {
         WeightedLoss loss;
-        for (const SampleLoss& sample : samples) loss.add(sample, m_weighting);
+        DatasetSums datasets(*m_stage.prepared.corpus, loss);
+        for (const SampleLoss& sample : samples) {
+            loss.add(sample, m_weighting);
+            datasets.of(sample.row).add(sample, m_weighting);
+        }
+        for (SampleLoss& sample : samples) {
+            sample.weight = sample.weightUnder(m_weighting) / loss.weight;
+            sample.addend = sample.weight * sample.mean();
+        }
         metrics.loss = loss.mean();
-        return loss.weight;
+        metrics.datasetLosses = datasets.losses(&WeightedLoss::mean);
+        return std::isfinite(metrics.loss) ? loss.weight : NAN;
     }
 
-    void validate(StepMetrics& metrics) const override {
-        const Validation& validation = m_stage.prepared.validation;
-        if (validation.rows.empty()) return;
+    void validate(StepMetrics& metrics, const Job& job) const override {
+        const std::vector<std::int64_t> rows = rowsToValidate(m_stage.prepared);
+        if (rows.empty()) return;
+        const Corpus& corpus = *m_stage.prepared.validation.corpus;
         WeightedLoss loss;
-        scoreRows(m_stage.model, *validation.corpus, validation.rows, {.stop = m_stage.job.stop},
-                  [&](const SampleLoss& sample) { loss.add(sample, m_weighting); });
+        DatasetSums datasets(corpus, loss);
+        scoreRows(m_stage.model, corpus, rows, job, [&](const SampleLoss& sample) {
+            loss.add(sample, m_weighting);
+            datasets.of(sample.row).add(sample, m_weighting);
+        });
         metrics.validationLoss = loss.mean();
+        metrics.datasetValidationLosses = datasets.losses(&WeightedLoss::mean);
     }
 
 private:

@@ -19,10 +19,11 @@ public:
     [[nodiscard]] virtual Sides sides() const = 0;
     /// For the step that has these rows, over all its packs.
     [[nodiscard]] virtual Weighing weighing(std::span<const std::int64_t> rows) const = 0;
-    /// Writes a step's losses into `metrics`, and returns what its gradient is to be divided by.
+    /// Writes a step's losses into `metrics` and each sample's part into it. Returns what the gradient is to be divided
+    /// by: NaN if the loss is not finite, so that the update is skipped.
     virtual double account(std::span<SampleLoss> samples, StepMetrics& metrics) const = 0;
     /// Writes the losses of the validation rows into `metrics`, if there are any.
-    virtual void validate(StepMetrics& metrics) const = 0;
+    virtual void validate(StepMetrics& metrics, const Job& job) const = 0;
     /// After a step that changed the weights: adds to `progress` what later steps need of it.
     virtual void remember(const StepMetrics& /*metrics*/, double /*divisor*/, Progress& /*progress*/) const {}
 };

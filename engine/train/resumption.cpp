@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/project/memory_settings.h"
 #include "engine/project/rank_settings.h"
+#include "engine/project/record_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/stage.h"
 #include "engine/project/tuning_settings.h"
@@ -15,9 +16,11 @@
 namespace tilewright {
 namespace {
 
-constexpr std::array kMachinery{setting::kDevice.key,      setting::kDtype.key,     setting::kThreads.key,
-                                setting::kCache.key,       setting::kSaveEvery.key, setting::kRecompute.key,
-                                setting::kMemoryLimit.key, setting::kRanks.key,     setting::kShardWeights.key};
+constexpr std::array kMachinery{
+    setting::kDevice.key,       setting::kDtype.key,        setting::kThreads.key,       setting::kCache.key,
+    setting::kSaveEvery.key,    setting::kRecompute.key,    setting::kValidateEvery.key, setting::kSampleEvery.key,
+    setting::kSampleRows.key,   setting::kSampleTokens.key, setting::kKeepLast.key,      setting::kKeepBest.key,
+    setting::kTokenLossCap.key, setting::kMemoryLimit.key,  setting::kRanks.key,         setting::kShardWeights.key};
 
 /// The run has its own copy of these, under other names.
 constexpr std::array kCopied{setting::kModel.key, setting::kTemplate.key, setting::kAdapter.key};

@@ -1,34 +1,34 @@
 #pragma once
 
-#include "engine/base/files.h"
-#include "engine/project/metrics.h"
-#include "engine/project/run_folder.h"
-#include "engine/train/sample_loss.h"
-
-#include <span>
+#include "engine/project/record_extent.h"
+#include "engine/project/spikes.h"
+#include "engine/project/step_record.h"
+#include "engine/project/tensorboard.h"
+#include "engine/project/token_losses.h"
 
 namespace tilewright {
 
-/// A run's two files with a line per step: its metrics, and its rows with their losses.
+/// Writes all that a run records of each step.
 class RunLog {
 public:
-    struct Extent {
-        std::uint64_t metricsBytes = 0;
-        std::uint64_t samplesBytes = 0;
-    };
-
     /// Drops what lies beyond `kept`: those steps are about to be done again.
-    RunLog(const RunFolder& run, Extent kept);
+    RunLog(const RunFolder& run, const RecordExtent& kept);
 
-    /// `packSizes` says how many of `samples` each of the step's packs had.
-    void append(const StepMetrics& metrics, std::span<const SampleLoss> samples,
-                std::span<const std::size_t> packSizes);
-    /// Puts both files on disk, for a checkpoint to refer to.
-    [[nodiscard]] Extent sync() const;
+    void append(const StepMetrics& metrics, const StepRecord& record, std::span<const SampleGeneration> generations,
+                std::uint64_t tokenLossCapBytes);
+    /// Puts the records on disk, for a checkpoint to refer to. Throws if a step could not be written whole.
+    [[nodiscard]] RecordExtent sync();
 
 private:
+    RunFolder m_run;
+    RecordExtent m_extent;
     File m_metrics;
     File m_samples;
+    File m_generations;
+    TokenLossWriter m_tokenLosses;
+    std::optional<TensorBoardWriter> m_tensorBoard;
+    SpikeDetector m_spikes;
+    bool m_isTorn = false;
 };
 
 } // namespace tilewright

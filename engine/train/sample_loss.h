@@ -23,6 +23,10 @@ struct SampleLoss {
     [[nodiscard]] double mean() const {
         return std::accumulate(tokenLosses.begin(), tokenLosses.end(), 0.0) / static_cast<double>(tokenLosses.size());
     }
+    /// The sum of its tokens' weights.
+    [[nodiscard]] double weightUnder(LossWeighting weighting) const {
+        return static_cast<double>(tokenLosses.size()) * tokenWeight(weighting, std::ssize(tokenLosses));
+    }
 };
 
 /// The sums from which a step's loss is taken: of weight * loss, and of the weights.
@@ -31,8 +35,7 @@ struct WeightedLoss {
     double weight = 0;
 
     void add(const SampleLoss& sample, LossWeighting weighting) {
-        const auto count = std::ssize(sample.tokenLosses);
-        const double sampleWeight = static_cast<double>(count) * tokenWeight(weighting, count);
+        const double sampleWeight = sample.weightUnder(weighting);
         sum += sampleWeight * sample.mean();
         weight += sampleWeight;
     }

@@ -1,6 +1,7 @@
 #include "engine/train/stage_trainer.h"
 
 #include "engine/base/error.h"
+#include "engine/project/checkpoint_list.h"
 #include "engine/project/preference_settings.h"
 #include "engine/project/run_events.h"
 #include "engine/project/setting_list.h"
@@ -42,7 +43,8 @@ public:
         const int saveEvery = corpus.settings()[setting::kSaveEvery];
         while (m_progress.step < m_plan.length.steps) {
             step(runner, report);
-            if (saveEvery > 0 ? m_progress.step % saveEvery == 0 : Clock::now() - m_savedAt >= kUsualSaveInterval)
+            if (report.isWorthSaving() ||
+                (saveEvery > 0 ? m_progress.step % saveEvery == 0 : Clock::now() - m_savedAt >= kUsualSaveInterval))
                 save();
         }
         save();
@@ -56,6 +58,7 @@ public:
         m_progress.updates = m_optimiser.updates();
         m_progress.log = m_log.sync();
         saveCheckpoint(m_run, m_progress, m_model->parameters(), m_optimiser);
+        pruneCheckpoints(m_run, m_prepared.corpus->settings());
         m_savedAt = Clock::now();
     }
 

@@ -1,46 +1,142 @@
 #include "engine/train/step_report.h"
 
 #include "engine/base/error.h"
+#include "engine/ops/tensor_memory.h"
+#include "engine/project/checkpoint_list.h"
+#include "engine/project/record_settings.h"
+#include "engine/project/setting_list.h"
+#include "engine/train/record/arithmetic.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
 
 namespace tilewright {
+namespace {
+
+StepRecord recordOf(const StageContext& stage, const StepMetrics& metrics, const StepWork& work, bool isAugmented) {
+    const Corpus& corpus = *stage.prepared.corpus;
+    const auto seed = static_cast<std::uint64_t>(corpus.settings()[setting::kSeed]);
+    StepRecord record{.id = {stage.progress.stage, metrics.step}, .stage = metrics.stage, .isAugmented = isAugmented};
+    for (int pack = 0; const std::size_t size : work.packSizes) {
+        for (const SampleLoss& sample : std::span(work.samples).subspan(record.rows.size(), size)) {
+            const RowSummary row = corpus.summary(sample.row);
+            record.rows.push_back({.key = {seed, record.id.stage, sample.epoch, sample.row, sample.copy},
+                                   .pack = pack,
+                                   .loss = sample.mean(),
+                                   .margin = sample.margin,
+                                   .dataset = corpus.project().datasets.at(row.dataset).name,
+                                   .tokens = static_cast<int>(sample.tokens),
+                                   .tiles = row.load.tiles,
+                                   .supervisedTokens = static_cast<int>(sample.tokenLosses.size()),
+                                   .rejectedTokens = static_cast<int>(sample.rejectedLosses.size()),
+                                   .weight = sample.weight,
+                                   .share = metrics.loss == 0 ? sample.weight : sample.addend / metrics.loss,
+                                   .tokenLosses = sample.tokenLosses,
+                                   .rejectedLosses = sample.rejectedLosses});
+        }
+        if (size > 0) ++pack;
+    }
+    return record;
+}
+
+/// Such as "rows 3, 7": those whose own loss is not finite, or else all.
+std::string suspectsOf(const StepRecord& record) {
+    constexpr std::size_t kMostNamed = 8;
+    const bool hasCulprit = std::ranges::any_of(record.rows, [](auto& row) { return !std::isfinite(row.loss); });
+    std::vector<std::int64_t> rows;
+    for (const RowRecord& row : record.rows)
+        if (!hasCulprit || !std::isfinite(row.loss)) rows.push_back(row.key.row);
+    const std::size_t named = std::min(rows.size(), kMostNamed);
+    return fmt::format("{} {}{}", rows.size() == 1 ? "row" : "rows", fmt::join(std::span(rows).first(named), ", "),
+                       named < rows.size() ? fmt::format(" and {} more", rows.size() - named) : "");
+}
+
+} // namespace
 
 StepReport::StepReport(const StageContext& stage, const Objective& objective, RunLog& log,
                        const TrainingObserver& observer)
-    : m_stage(stage), m_objective(&objective), m_log(&log), m_observer(&observer) {}
-
-void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms) {
-    constexpr PerPart<const char*> kNames{{"encoder", "projector", "decoder"}};
-    for (const Part part : kParts)
-        if (const std::optional<double> norm = partNorms[part])
-            metrics.partGradientNorms.emplace_back(kNames[part], *norm);
-    metrics.waitSeconds = work.waitSeconds;
-    validateIfDue(metrics);
-    m_log->append(metrics, work.samples, work.packSizes);
-    m_observer->onStep(metrics, m_stage.plan());
-    noteIfSkipped(metrics);
+    : m_stage(stage), m_objective(&objective), m_log(&log), m_observer(&observer), m_samples(stage),
+      m_cadence(planCadence(stage, m_samples)), m_lastStep(stage.progress.step) {
+    resetPeakTensorBytes(stage.model.device());
 }
 
-/// About ten times in a long stage, and at the end of any. A failure here is told, and does not end the run.
-void StepReport::validateIfDue(StepMetrics& metrics) const {
-    const std::int64_t steps = m_stage.plan().length.steps;
-    const std::int64_t interval = std::max<std::int64_t>(100, steps / 10);
-    if (metrics.step % interval != 0 && metrics.step != steps) return;
+void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms) {
+    const StepRecord record = recordOf(m_stage, metrics, work, m_objective->augmentation() != Augmentation::Off);
+    for (const Part part : kParts)
+        if (const std::optional<double> norm = partNorms[part])
+            metrics.partGradientNorms.emplace_back(nameOf(part), *norm);
+    metrics.waitSeconds = work.waitSeconds;
+    addUsage(metrics, record);
+
+    std::vector<SampleGeneration> generations;
+    ifDue(metrics.step, m_cadence.validation, "validation loss",
+          [&](const Job& job) { m_objective->validate(metrics, job); });
+    ifDue(metrics.step, m_cadence.samples, "sample generations",
+          [&](const Job& job) { generations = m_samples.answer(record.id, job); });
+    m_lastStep = metrics.step;
+
+    const double capMib = m_stage.prepared.corpus->settings()[setting::kTokenLossCap];
+    m_log->append(metrics, record, generations, std::llround(capMib * (1 << 20)));
+    m_isWorthSaving = metrics.validationLoss && isAmongBest(*metrics.validationLoss);
+    m_observer->onStep(metrics, m_stage.plan());
+    noteIfSkipped(metrics, record);
+    resetPeakTensorBytes(m_stage.model.device());
+}
+
+void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record) const {
+    const Device& device = m_stage.model.device();
+    double flops = 0;
+    for (const RowRecord& row : record.rows)
+        flops +=
+            necessaryFlops(m_stage.model.config(), m_stage.plan().parts, m_stage.plan().trained,
+                           {1.0 * row.tokens, 1.0 * row.tiles, 1.0 * row.supervisedTokens, 1.0 * row.rejectedTokens});
+    metrics.flops = flops;
+    if (const std::optional<double> peak = peakFlops(device.name); peak && device.dtype == at::kBFloat16)
+        metrics.peakShare = flops / (metrics.seconds * *peak);
+    metrics.memoryBytes = peakTensorBytes(device);
+}
+
+/// A failure here is told, and does not end the run. A stop waits only a little, since the save comes after this.
+void StepReport::ifDue(std::int64_t step, std::int64_t interval, std::string_view what,
+                       const std::function<void(const Job&)>& work) const {
+    using Clock = std::chrono::steady_clock;
+    constexpr auto kGrace = std::chrono::seconds(5);
+    if (interval == 0 || (step / interval == m_lastStep / interval && step != m_stage.plan().length.steps)) return;
+    Clock::time_point lastUnstopped = Clock::now();
     try {
-        m_objective->validate(metrics);
+        work({.onProgress = [&](auto&&...) {
+            if (!m_stage.job.stop.stop_requested()) lastUnstopped = Clock::now();
+            if (Clock::now() - lastUnstopped > kGrace) throw Cancelled();
+        }});
     } catch (const std::exception& error) {
-        m_observer->onNote(fmt::format("no validation loss at step {}: {}", metrics.step, messageOf(error)));
+        m_observer->onNote(fmt::format("no {} at step {}: {}", what, step, messageOf(error)));
     }
 }
 
-void StepReport::noteIfSkipped(const StepMetrics& metrics) {
-    constexpr int kMostSkippedInARow = 5;
-    m_skippedInARow = std::isfinite(metrics.gradientNorm) ? 0 : m_skippedInARow + 1;
-    if (m_skippedInARow == 0) return;
+bool StepReport::isAmongBest(double validationLoss) const {
+    const auto isNoWorse = [&](const CheckpointInfo& saved) {
+        return saved.id.stage == m_stage.progress.stage && saved.validationLoss &&
+               *saved.validationLoss <= validationLoss;
+    };
+    return std::isfinite(validationLoss) && std::ranges::count_if(listCheckpoints(m_stage.run), isNoWorse) <
+                                                m_stage.prepared.corpus->settings()[setting::kKeepBest];
+}
+
+void StepReport::noteIfSkipped(const StepMetrics& metrics, const StepRecord& record) {
+    constexpr std::size_t kMostInARow = 5;
+    constexpr std::size_t kMostOfLate = 20;
+    m_skipped <<= 1;
+    m_skipped[0] = !std::isfinite(metrics.gradientNorm);
+    if (!m_skipped[0]) return;
     const std::string account =
-        fmt::format("stage {} step {} was skipped, as its gradient is not finite; {} has its rows", metrics.stage,
-                    metrics.step, m_stage.run.samplesFile().string());
-    if (m_skippedInARow == kMostSkippedInARow)
-        fail("{}. That makes {} in a row; try a lower learning rate", account, kMostSkippedInARow);
+        fmt::format("stage {} step {} was skipped, as its {} is not finite ({})", metrics.stage, metrics.step,
+                    std::isfinite(metrics.loss) ? "gradient" : "loss", suspectsOf(record));
+    const bool isInARow = (m_skipped << (m_skipped.size() - kMostInARow)).count() == kMostInARow;
+    if (isInARow || m_skipped.count() >= kMostOfLate)
+        fail("{}. That makes {}; drop the rows that `tilewright explain` shows, or try a lower learning rate", account,
+             isInARow ? fmt::format("{} in a row", kMostInARow)
+                      : fmt::format("{} of the last {}", kMostOfLate, m_skipped.size()));
     m_observer->onNote(account);
 }
 

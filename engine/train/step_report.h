@@ -1,26 +1,39 @@
 #pragma once
 
+#include "engine/train/record/cadence.h"
 #include "engine/train/step_runner.h"
+
+#include <bitset>
 
 namespace tilewright {
 
-/// Completes each finished step's metrics, validates when that is due, and records the step in the run.
+/// Completes each finished step's metrics, validates and samples when that is due, and records the step in the run.
 class StepReport {
 public:
     StepReport(const StageContext& stage, const Objective& objective, RunLog& log, const TrainingObserver& observer);
 
-    /// After the update. Throws Error once too many steps in a row were not finite.
+    /// After the update. Throws Error once too many steps were not finite.
     void add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms);
+    /// Whether the last step's validation loss is one of the best, so that its weights should be saved.
+    [[nodiscard]] bool isWorthSaving() const { return m_isWorthSaving; }
 
 private:
-    void validateIfDue(StepMetrics& metrics) const;
-    void noteIfSkipped(const StepMetrics& metrics);
+    void addUsage(StepMetrics& metrics, const StepRecord& record) const;
+    /// Runs `work` if the step has crossed a multiple of `interval` or ends the stage.
+    void ifDue(std::int64_t step, std::int64_t interval, std::string_view what,
+               const std::function<void(const Job&)>& work) const;
+    [[nodiscard]] bool isAmongBest(double validationLoss) const;
+    void noteIfSkipped(const StepMetrics& metrics, const StepRecord& record);
 
     StageContext m_stage;
     const Objective* m_objective;
     RunLog* m_log;
     const TrainingObserver* m_observer;
-    int m_skippedInARow = 0;
+    FixedRows m_samples;
+    Cadence m_cadence;
+    std::int64_t m_lastStep;
+    bool m_isWorthSaving = false;
+    std::bitset<100> m_skipped; ///< of the last steps, the newest first
 };
 
 } // namespace tilewright

@@ -26,7 +26,8 @@ def lines_of(run, name="metrics.jsonl"):
 def outcome(run):
     """All that must not depend on interruptions."""
     weights = (sorted((run / "checkpoints").iterdir())[-1] / "weights.safetensors").read_bytes()
-    return [line | {"seconds": 0} for line in lines_of(run)], lines_of(run, "samples.jsonl"), weights
+    clocks = dict.fromkeys(["seconds", "wait_seconds", "peak_share", "memory_bytes"])
+    return [line | clocks for line in lines_of(run)], lines_of(run, "samples.jsonl"), weights
 
 
 def train_until(steps, run, *arguments):
@@ -80,7 +81,7 @@ def test_an_interrupted_run_ends_bit_for_bit_as_an_unbroken_one(demo, tmp_path):
     tilewright("train", run / "project.json", "--out", run, "--resume")
     assert outcome(run) == outcome(tmp_path / "whole")
     kept = [path.name for path in sorted((tmp_path / "whole" / "checkpoints").iterdir())]
-    assert kept == ["01-step-000000040", "02-step-000000040", "03-step-000000035", "03-step-000000040"]
+    assert kept == ["01-step-000000040", "02-step-000000040", "03-step-000000028", "03-step-000000035", "03-step-000000040"]
 
 
 def test_every_row_trains_once_an_epoch_whatever_the_threads(demo, tmp_path):

@@ -79,4 +79,12 @@ double PreferenceSums::loss() const {
            (m_loss.generationWeight * parts.generationLoss);
 }
 
+double PreferenceSums::addendOf(const SampleLoss& pair, PairScore reference) const {
+    PreferenceSums alone(m_loss);
+    alone.add(pair, reference);
+    alone.m_pairs = m_pairs;
+    alone.m_generation.weight = m_generation.weight;
+    return alone.loss();
+}
+
 } // namespace tilewright

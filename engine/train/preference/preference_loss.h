@@ -45,6 +45,8 @@ public:
     double add(const SampleLoss& pair, PairScore reference);
     [[nodiscard]] PreferenceMetrics means() const;
     [[nodiscard]] double loss() const;
+    /// What one of the pairs that were added gives to loss().
+    [[nodiscard]] double addendOf(const SampleLoss& pair, PairScore reference) const;
 
 private:
     PreferenceLoss m_loss;

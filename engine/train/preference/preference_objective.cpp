@@ -1,6 +1,8 @@
 #include "engine/project/preference_settings.h"
 #include "engine/train/objective.h"
 #include "engine/train/preference/reference_scores.h"
+#include "engine/train/record/dataset_sums.h"
+#include "engine/train/record/fixed_rows.h"
 #include "engine/train/scoring.h"
 
 #include <fmt/format.h>
@@ -18,7 +20,7 @@ class PreferenceObjective : public Objective {
 public:
     PreferenceObjective(const StageContext& stage, const MemoryPlan& memory)
         : m_stage(stage), m_training(openScores(stage, "train")), m_validation(openScores(stage, "val")),
-          m_validationRows(stage.prepared.validation.rows) {
+          m_validationRows(rowsToValidate(stage.prepared)) {
         std::erase_if(m_validationRows,
                       [this](std::int64_t row) { return validationCorpus().summary(row).rejectedTokens == 0; });
         if (stage.progress.step > 0) return;
@@ -47,19 +49,33 @@ public:
 
     double account(std::span<SampleLoss> samples, StepMetrics& metrics) const override {
         PreferenceSums sums(currentLoss());
-        for (SampleLoss& pair : samples) pair.margin = sums.add(pair, m_training.at(pair.row));
+        DatasetSums datasets(*m_stage.prepared.corpus, sums);
+        for (SampleLoss& pair : samples) {
+            pair.margin = sums.add(pair, m_training.at(pair.row));
+            datasets.of(pair.row).add(pair, m_training.at(pair.row));
+        }
+        const auto pairs = static_cast<double>(samples.size());
+        for (SampleLoss& pair : samples) {
+            pair.weight = 1 / pairs;
+            pair.addend = sums.addendOf(pair, m_training.at(pair.row));
+        }
         metrics.loss = sums.loss();
         metrics.preference = sums.means();
-        return static_cast<double>(samples.size());
+        metrics.datasetLosses = datasets.losses(&PreferenceSums::loss);
+        return std::isfinite(metrics.loss) ? pairs : NAN;
     }
 
-    void validate(StepMetrics& metrics) const override {
+    void validate(StepMetrics& metrics, const Job& job) const override {
         if (m_validationRows.empty()) return;
         PreferenceSums sums(currentLoss());
-        scoreRows(m_stage.model, validationCorpus(), m_validationRows, {.stop = m_stage.job.stop},
-                  [&](const SampleLoss& pair) { sums.add(pair, m_validation.at(pair.row)); });
+        DatasetSums datasets(validationCorpus(), sums);
+        scoreRows(m_stage.model, validationCorpus(), m_validationRows, job, [&](const SampleLoss& pair) {
+            sums.add(pair, m_validation.at(pair.row));
+            datasets.of(pair.row).add(pair, m_validation.at(pair.row));
+        });
         metrics.validationLoss = sums.loss();
         metrics.validationPreference = sums.means();
+        metrics.datasetValidationLosses = datasets.losses(&PreferenceSums::loss);
     }
 
     void remember(const StepMetrics& metrics, double pairs, Progress& progress) const override {
