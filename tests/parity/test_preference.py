@@ -15,6 +15,7 @@ import trl
 from harness import json_lines, results, tilewright
 from reference import EXACT, load, sides_of, token_losses
 from small_models import TILE_SIDE, WORDS, write_model, write_rows
+from small_runs import MACHINERY
 from torch.nn.functional import logsigmoid
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, get_cosine_schedule_with_warmup
@@ -191,7 +192,7 @@ def test_packing_changes_nothing(folder, tmp_path):
 def test_a_resume_keeps_the_reference_and_the_shift(folder, tmp_path):
     def outcome(run):
         weights = (max((run / "checkpoints").iterdir()) / "weights.safetensors").read_bytes()
-        return [line | {"seconds": 0} for line in lines_of(run)], weights, lines_of(run, "reference/1-train.jsonl")
+        return [line | MACHINERY for line in lines_of(run)], weights, lines_of(run, "reference/1-train.jsonl")
 
     whole = tmp_path / "whole"
     train(folder, whole, "--save-every", 5)
