@@ -1,8 +1,11 @@
 #include "app/cli/command.h"
 
+#include "app/cli/engine_commands.h"
 #include "app/cli/parser.h"
 #include "app/cli/programs.h"
 #include "app/cli/progress_protocol.h"
+#include "app/cli/remote/detach.h"
+#include "app/cli/remote/remote_command.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/files.h"
@@ -32,16 +35,22 @@ bool isHelp(std::string_view word) {
     return word == "--help" || word == "-h";
 }
 
-[[noreturn]] void handToEngine(std::span<char* const> words) {
+[[noreturn]] void handToEngine(std::vector<std::string> words) {
     // OpenMP reads this as it loads. Its default spins for milliseconds, which is ruinous beside any other work.
     if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "4000", /*overwrite=*/0);
-    becomeProgram(programPath("tilewright-engine"), {words.begin(), words.end()});
+    becomeProgram(programPath("tilewright-engine"), std::move(words));
 }
 
 int run(const Command& command, std::span<char* const> words) {
-    if (command.run == nullptr) handToEngine(words);
+    const std::vector<std::string> line(words.begin(), words.end());
+    if (std::ranges::none_of(line, isHelp)) {
+        if (const std::optional<int> status = runOnItsHost(line)) return *status;
+        if (command.name == engine_command::kTrain.name && std::ranges::count(line, kDetachOption) > 0)
+            return trainDetached(line, handToEngine);
+    }
+    if (command.run == nullptr) handToEngine(line);
     const auto arguments = parseArguments(command, words.subspan(1 + std::ranges::count(command.name, ' ')));
-    if (arguments && command.needsEngine != nullptr && command.needsEngine(*arguments)) handToEngine(words);
+    if (arguments && command.needsEngine != nullptr && command.needsEngine(*arguments)) handToEngine(line);
     return arguments ? command.run(*arguments) : 0;
 }
 

@@ -1,12 +1,12 @@
 #include "engine/remote/run_access.h"
 
-#include "engine/base/error.h"
+#include "engine/remote/remote_run.h"
 
 namespace tilewright {
 namespace fs = std::filesystem;
 
 std::shared_ptr<RunAccess> RunAccess::open(const RunAddress& address) {
-    if (address.isRemote()) fail("{}: only a run on this machine can be opened", address.text());
+    if (address.isRemote()) return std::make_shared<RemoteRun>(address);
     return std::make_shared<RunAccess>(address, RunFolder{address.path});
 }
 

@@ -11,7 +11,7 @@ namespace tilewright {
 /// A run, here or on an ssh host. This class reads one here. Calls may block, and are safe on any thread.
 class RunAccess {
 public:
-    /// Does not block. A remote run is followed from now on, so `address` must come from the user, never from a file.
+    /// Does not block. Its other calls contact the host, so `address` must come from the user, never from a file.
     [[nodiscard]] static std::shared_ptr<RunAccess> open(const RunAddress& address);
 
     RunAccess(RunAddress address, RunFolder folder) : m_address(std::move(address)), m_folder(std::move(folder)) {}

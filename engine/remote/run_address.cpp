@@ -1,6 +1,7 @@
 #include "engine/remote/run_address.h"
 
 #include "engine/base/error.h"
+#include "engine/project/setting_paths.h"
 
 #include <algorithm>
 #include <cctype>
@@ -34,14 +35,13 @@ RunAddress parseRunAddress(std::string_view text) {
     const std::size_t bracket = head.find('[') < head.find(':') ? head.find("]:") : std::string_view::npos;
     const std::size_t colon = bracket != std::string_view::npos ? bracket + 1 : head.find(':');
     std::error_code absent;
-    if (colon == std::string_view::npos || colon == 0 || std::filesystem::exists(head, absent))
+    if (colon == std::string_view::npos || colon == 0 || isRemotePath(text) || std::filesystem::exists(head, absent))
         return {.path = std::string(text)};
     RunAddress address{std::string(text.substr(0, colon)), std::string(text.substr(colon + 1))};
     if (bracket != std::string_view::npos)
         std::erase_if(address.host, [](char each) { return each == '[' || each == ']'; });
     if (!isPlainHost(address.host))
         fail<UsageError>("'{}' is no host name; for a path on this machine, write ./{}", address.host, text);
-    if (address.path.starts_with("//")) fail<UsageError>("{} is a URL; name a path on an ssh host as HOST:PATH", text);
     if (address.path.starts_with("~/")) address.path.erase(0, 2);
     if (address.path.empty()) fail<UsageError>("{} names no folder on that host; write HOST:RUN", text);
     return address;

@@ -13,6 +13,8 @@ struct RunAddress {
     [[nodiscard]] bool isRemote() const { return !host.empty(); }
     /// As parseRunAddress() reads it.
     [[nodiscard]] std::string text() const;
+    /// For a command line on the host, where it can be taken for neither an option nor a name.
+    [[nodiscard]] std::string pathAsWord() const { return path.starts_with('/') ? path : "./" + path; }
     bool operator==(const RunAddress&) const = default;
 };
 

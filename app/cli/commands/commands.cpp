@@ -35,6 +35,7 @@ std::vector<Command> allCommands() {
         commands.insert(std::ranges::find(commands, tokenizerEncodeCommand().name, &Command::name), verbs.begin(),
                         verbs.end());
     for (const engine_command::Title& title : engine_command::kAll) commands.push_back({title.name, title.summary});
+    commands.push_back(relayCommand());
     return commands;
 }
 

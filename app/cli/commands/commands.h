@@ -16,6 +16,7 @@ namespace tilewright {
 [[nodiscard]] Command packCommand();
 [[nodiscard]] Command importCommand();
 [[nodiscard]] Command bundleCommand();
+[[nodiscard]] Command relayCommand();
 [[nodiscard]] Command curateCommand();
 [[nodiscard]] Command curateMixCommand();
 [[nodiscard]] Command curvesCommand();

@@ -3,6 +3,7 @@
 #include "app/cli/programs.h"
 #include "engine/base/error.h"
 #include "engine/base/files.h"
+#include "engine/remote/run_address.h"
 
 #include <fmt/format.h>
 
@@ -33,8 +34,9 @@ int openWindow(const Arguments& arguments) {
     std::vector<std::string> paths;
     if (arguments.has("PATH")) {
         const std::string path = arguments.text("PATH");
-        if (access(path.c_str(), F_OK) != 0) failWithErrno(path);
-        paths.push_back(std::filesystem::absolute(path)); // so that the window cannot take it for an option
+        const bool isRemote = parseRunAddress(path).isRemote();
+        if (!isRemote && access(path.c_str(), F_OK) != 0) failWithErrno(path);
+        paths.push_back(isRemote ? path : std::filesystem::absolute(path).string()); // neither looks like an option
     }
     const std::filesystem::path window = programPath("tilewright-window");
     if (!hasDisplay()) failWithoutWindow("there is no display for a window");
@@ -47,7 +49,8 @@ int openWindow(const Arguments& arguments) {
 Command openCommand() {
     return {.name = "open",
             .summary = "Open the window on a project, a dataset or a run",
-            .arguments = {{.name = "PATH", .help = "A project file, a meta file, a dataset or a run folder"}},
+            .arguments = {{.name = "PATH",
+                           .help = "A project file, a meta file, a dataset, a run folder, or HOST:RUN through ssh"}},
             .run = openWindow};
 }
 
