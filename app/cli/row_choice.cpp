@@ -11,31 +11,31 @@
 namespace tilewright {
 namespace {
 
-std::int64_t rowNumber(std::string_view text, std::int64_t rowCount) {
+std::int64_t rowNumber(std::string_view option, std::string_view text, std::int64_t rowCount) {
     std::int64_t row = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), row);
     if (error != std::errc() || end != text.end() || row < 0)
-        fail<UsageError>("--rows takes numbers and ranges such as 3,10-19, not '{}'", text);
+        fail<UsageError>("{} takes numbers and ranges such as 3,10-19, not '{}'", option, text);
     if (row >= rowCount) fail("there is no row {}; the data has {}, counted from 0", row, counted(rowCount, "row"));
     return row;
 }
 
-std::vector<bool> listedRows(std::span<const std::string> lists, std::int64_t rowCount) {
-    std::vector<bool> isListed(rowCount);
-    for (const std::string& list : lists)
+} // namespace
+
+std::vector<RowRange> listedRanges(const Arguments& arguments, std::string_view option, std::int64_t rowCount) {
+    std::vector<RowRange> ranges;
+    for (const std::string& list : arguments.all(option))
         for (const auto part : std::views::split(list, ',')) {
             const std::string_view range(part.begin(), part.end());
             const std::size_t dash = range.find('-', 1);
-            const std::int64_t first = rowNumber(range.substr(0, dash), rowCount);
+            const std::int64_t first = rowNumber(option, range.substr(0, dash), rowCount);
             const std::int64_t last =
-                dash == std::string_view::npos ? first : rowNumber(range.substr(dash + 1), rowCount);
-            if (last < first) fail<UsageError>("--rows: the range {} runs backwards", range);
-            std::fill(isListed.begin() + first, isListed.begin() + last + 1, true);
+                dash == std::string_view::npos ? first : rowNumber(option, range.substr(dash + 1), rowCount);
+            if (last < first) fail<UsageError>("{}: the range {} runs backwards", option, range);
+            ranges.push_back({first, last + 1});
         }
-    return isListed;
+    return ranges;
 }
-
-} // namespace
 
 std::vector<ArgumentSpec> withRowChoice(std::vector<ArgumentSpec> arguments) {
     arguments.insert(arguments.begin(),
@@ -61,7 +61,9 @@ std::vector<std::int64_t> chosenRows(const Arguments& arguments, const std::shar
         std::iota(rows.begin(), rows.end(), 0);
     }
     if (!arguments.has("--rows")) return rows;
-    const std::vector<bool> isListed = listedRows(arguments.all("--rows"), corpus->rowCount());
+    std::vector<bool> isListed(corpus->rowCount());
+    for (const RowRange range : listedRanges(arguments, "--rows", corpus->rowCount()))
+        std::fill(isListed.begin() + range.begin, isListed.begin() + range.end, true);
     std::erase_if(rows, [&isListed](std::int64_t row) { return !isListed[row]; });
     return rows;
 }

@@ -1,12 +1,13 @@
 #include "app/cli/terminal.h"
 #include "app/engine/commands.h"
 #include "app/engine/common.h"
-#include "app/engine/input_lines.h"
 #include "engine/base/error.h"
+#include "engine/base/input_lines.h"
 #include "engine/base/json.h"
-#include "engine/model/generation/dialogue.h"
 #include "engine/project/adapter_folder.h"
 #include "engine/project/setting_list.h"
+#include "engine/project/tuning_settings.h"
+#include "engine/train/paused_chat.h"
 
 #include <unistd.h>
 
@@ -66,16 +67,38 @@ const char* nameOf(Ending ending) {
     return ending == Ending::Length ? "length" : "interrupted";
 }
 
-/// A loaded model and the conversation so far.
-class Chat {
+/// A conversation with a model that this process has loaded.
+class OwnDialogue {
 public:
-    Chat(const Arguments& arguments, const Settings& overrides)
-        : m_arguments(arguments), m_choices(choicesOf(arguments)), m_firstImages(arguments.all("--image")),
-          m_profile(readModelProfile(locateChosenModel(overrides, ModelFiles::WithWeights, arguments.job()))),
+    OwnDialogue(const Settings& overrides, const Job& job)
+        : m_profile(readModelProfile(locateChosenModel(overrides, ModelFiles::WithWeights, job))),
           m_settings(m_profile.settingsWith(overrides)), m_encoder(makeChatEncoder(m_profile.tokenizer, m_settings)),
           m_model(loadModelToUse(m_profile, m_settings)), m_dialogue(*m_model, m_profile, m_encoder, m_settings) {}
 
-    void forget() { m_dialogue.forget(); }
+    [[nodiscard]] Dialogue& dialogue() { return m_dialogue; }
+
+private:
+    ModelProfile m_profile;
+    Settings m_settings;
+    ChatEncoder m_encoder;
+    std::shared_ptr<const Model> m_model;
+    Dialogue m_dialogue;
+};
+
+class Chat {
+public:
+    Chat(const Arguments& arguments, const Settings& overrides)
+        : m_arguments(arguments), m_choices(choicesOf(arguments)), m_firstImages(arguments.all("--image")) {
+        const RunFolder run{overrides[setting::kModel]};
+        if (run.exists() && readRunStatus(run).state == RunState::Paused && overrides[setting::kAdapter].empty()) {
+            printNote("The run is paused, so its engine answers with the weights as they are now.");
+            m_paused = std::make_unique<PausedDialogue>(run, overrides);
+        } else {
+            m_own = std::make_unique<OwnDialogue>(overrides, arguments.job());
+        }
+    }
+
+    void forget() { m_paused ? m_paused->forget() : m_own->dialogue().forget(); }
 
     /// Prints the answer, until `isInterrupted`. If it throws, the conversation is as it was.
     void ask(const Json& given, const std::function<bool()>& isInterrupted) {
@@ -87,11 +110,14 @@ public:
             pictures.push_back({file});
         if (pictures.empty() && prompt.find(kImagePlaceholder) != std::string::npos)
             printNote(fmt::format("the prompt has {} but comes with no picture", kImagePlaceholder));
-        const Reply reply = m_dialogue.ask(prompt, pictures, wholeNumber(request, "max_new_tokens", 1, 1),
-                                           samplingOf(request), [&](std::string_view text) {
-                                               printPart(text);
-                                               return !isInterrupted();
-                                           });
+        const auto askOf = [&](auto& dialogue) {
+            return dialogue.ask(prompt, pictures, wholeNumber(request, "max_new_tokens", 1, 1), samplingOf(request),
+                                [&](std::string_view text) {
+                                    printPart(text);
+                                    return !isInterrupted();
+                                });
+        };
+        const Reply reply = m_paused ? askOf(*m_paused) : askOf(m_own->dialogue());
         printResult(m_arguments,
                     {{"text", reply.text},
                      {"token_ids", reply.answer.tokens},
@@ -113,11 +139,8 @@ private:
     const Arguments& m_arguments;
     Json m_choices;
     std::vector<std::string> m_firstImages;
-    ModelProfile m_profile;
-    Settings m_settings;
-    ChatEncoder m_encoder;
-    std::shared_ptr<const Model> m_model;
-    Dialogue m_dialogue;
+    std::unique_ptr<OwnDialogue> m_own; ///< one of these two
+    std::unique_ptr<PausedDialogue> m_paused;
 };
 
 void converseInJson(Chat& chat, const Arguments& arguments) {

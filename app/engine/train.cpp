@@ -8,6 +8,7 @@
 #include "engine/base/json.h"
 #include "engine/project/adapter_folder.h"
 #include "engine/project/data_kind.h"
+#include "engine/project/pace.h"
 #include "engine/project/replay.h"
 #include "engine/project/text_stages.h"
 #include "engine/train/fit/disk_plan.h"
@@ -40,18 +41,23 @@ std::string describeLoss(double loss, const std::optional<PreferenceMetrics>& pa
 struct StepPrinter {
     Job job;
     Clock::time_point nextLine;
+    Pace pace;
 
     void operator()(const StepMetrics& metrics, const StagePlan& stage) {
         job.report("Stage " + stage.name, metrics.step, stage.length.steps);
+        pace.add(metrics.stage, metrics.step, metrics.tokens, metrics.seconds);
         if (Clock::now() < nextLine && metrics.step < stage.length.steps && !metrics.validationLoss) return;
         nextLine = Clock::now() + std::chrono::seconds(5);
         const std::string validation =
             metrics.validationLoss
                 ? ", validation " + describeLoss(*metrics.validationLoss, metrics.validationPreference)
                 : "";
-        printNote(fmt::format("stage {} step {}/{}: {}, rate {:.2e}, {:.0f} tokens/s{}", stage.name, metrics.step,
+        const std::int64_t stepsLeft = stage.length.steps - metrics.step;
+        const std::string left =
+            stepsLeft > 0 ? fmt::format(", {} left", durationText(pace.secondsFor(stepsLeft).value_or(0))) : "";
+        printNote(fmt::format("stage {} step {}/{}: {}, rate {:.2e}, {:.0f} tokens/s{}{}", stage.name, metrics.step,
                               stage.length.steps, describeLoss(metrics.loss, metrics.preference), metrics.learningRate,
-                              static_cast<double>(metrics.tokens) / metrics.seconds, validation));
+                              pace.tokensPerSecond().value_or(0), left, validation));
     }
 };
 
@@ -73,24 +79,34 @@ Project withStagesForModel(Project project, const Settings& namingModel, const J
     return model.tileSide == 0 ? withTextStage(std::move(project)) : project;
 }
 
+/// --out, or else the run that DATA names for a resume.
+RunFolder runOf(const Arguments& arguments) {
+    if (arguments.has("--out") || !arguments.has("--resume")) return {arguments.text("--out")};
+    const std::filesystem::path data = arguments.text("DATA");
+    const RunFolder run{std::filesystem::is_directory(data) ? data : std::filesystem::absolute(data).parent_path()};
+    if (!std::filesystem::exists(run.dataFile()) || !std::filesystem::exists(run.baseModel()))
+        fail<UsageError>("{} is no run; resume with `train RUN --resume`, or name the run with --out", data.string());
+    return run;
+}
+
 int train(const Arguments& arguments) {
     const bool isDryRun = arguments.has("--dry-run");
-    if (!isDryRun && !arguments.has("--parts") && arguments.text("--out").empty())
+    const RunFolder run = runOf(arguments);
+    if (!isDryRun && !arguments.has("--parts") && run.path.empty())
         fail<UsageError>("train needs --out RUN, or --dry-run");
     Project asked = asOptionsSay(openProject(arguments.text("DATA")), arguments);
     if (arguments.has("--parts"))
         return printParts(withStagesForModel(asked, asked.settings, arguments.job()), arguments);
-    const RunFolder run{arguments.text("--out")};
     std::optional<Project> frozen = arguments.has("--resume") ? frozenProject(run) : std::nullopt;
     if (frozen) frozen = withMovedFiles(*frozen, asked);
     if (!frozen || frozen->stages.size() == 1)
         asked = withStagesForModel(asked, (frozen ? *frozen : asked).settings, arguments.job());
-    const Project project =
-        frozen ? projectToResume(*frozen, asked, asOptionsSay(*frozen, arguments), printNote) : asked;
+    Project project = frozen ? projectToResume(*frozen, asked, asOptionsSay(*frozen, arguments), printNote) : asked;
 
     if (!frozen && project.stages.size() > 1 && recogniseData(project.source).kind != DataKind::ProjectFile)
         printNote(
             "All three stages will run, as for a newly assembled model; to tune a trained one, pass --stage finetune");
+    if (arguments.has("--origin")) project.source = std::filesystem::absolute(arguments.text("--origin"));
     Json result;
     const Job progress = arguments.job();
     const TrainingObserver observer{.job = stoppedBySignals(progress),
@@ -109,7 +125,7 @@ int train(const Arguments& arguments) {
         return 0;
     }
     if ((frozen ? resumeTraining : startTraining)(project, run, observer) == RunState::Stopped)
-        fail("stopped after saving; the same command with --resume goes on");
+        fail("stopped after saving; `tilewright train {} --resume` goes on", run.path.string());
     result["run"] = run.path.string();
     printResult(arguments, result, fmt::format("Finished {}. Give it as --model, or export it.", run.path.string()));
     return 0;
@@ -125,7 +141,12 @@ Command trainCommand() {
         .arguments = {{"--out", ArgumentKind::Optional, "RUN", "The run's folder: absent or empty, unless resuming"},
                       {"--stage", ArgumentKind::Optional, "NAME",
                        "Only this stage, such as 1, 1.5, 2, finetune, lora, qlora or preference"},
-                      {"--resume", ArgumentKind::Flag, "", "Go on from the run's last checkpoint"},
+                      {"--resume", ArgumentKind::Flag, "",
+                       "Go on from the run's last checkpoint; DATA may be the run, without --out"},
+                      {"--detach", ArgumentKind::Flag, "",
+                       "Go on in the background, also after a logout; the log is RUN/engine.log"},
+                      {"--origin", ArgumentKind::Optional, "FILE",
+                       "The project that DATA is a snapshot of, for --take-edits"},
                       {"--dry-run", ArgumentKind::Flag, "", "Check everything and print the plan"},
                       {"--parts", ArgumentKind::Flag, "",
                        "Only print what each stage trains, from the model's config"}},

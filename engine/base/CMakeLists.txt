@@ -1,3 +1,4 @@
 add_library(tilewright_base STATIC
-    csv.cpp duration.cpp file_sharing.cpp files.cpp installation.cpp json.cpp mapped_file.cpp parallel.cpp)
+    csv.cpp duration.cpp file_sharing.cpp files.cpp input_lines.cpp
+    installation.cpp json.cpp mapped_file.cpp parallel.cpp)
 target_link_libraries(tilewright_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

@@ -2,6 +2,7 @@
 
 #include "engine/base/json.h"
 #include "engine/data/fitted_dataset.h"
+#include "engine/project/edit_journal.h"
 
 #include <fstream>
 
@@ -16,9 +17,8 @@ std::shared_ptr<const Corpus> Corpus::without(std::span<const std::int64_t> rows
     return fewer;
 }
 
-std::shared_ptr<const Corpus> asRunBegan(std::shared_ptr<const Corpus> corpus, const RunFolder& run, const Job& job,
-                                         RunData data) {
-    std::vector<std::int64_t> mended;
+std::vector<std::int64_t> rowsExcludedBy(const RunFolder& run, RunData data) {
+    std::vector<std::int64_t> rows;
     std::ifstream findings(run.findingsFile());
     for (std::string line; std::getline(findings, line);) {
         if (line.find(nameOf(RowFate::Excluded)) == std::string::npos) continue; // spares most lines the parser
@@ -28,10 +28,27 @@ std::shared_ptr<const Corpus> asRunBegan(std::shared_ptr<const Corpus> corpus, c
             finding.contains("validation") != (data == RunData::Validation) || finding.contains("from_stage") ||
             finding.value("code", "") == nameOf(ProblemCode::NoPair))
             continue;
-        const auto row = finding.value("row", std::int64_t{-1});
-        if (row >= 0 && row < corpus->rowCount() && corpus->summary(row).fate != RowFate::Excluded)
-            mended.push_back(row);
+        rows.push_back(finding.value("row", std::int64_t{-1}));
     }
+    return rows;
+}
+
+std::shared_ptr<const Corpus> withLaterEdits(std::shared_ptr<const Corpus> corpus, const RunFolder& run,
+                                             const std::filesystem::path& journal, const Job& job) {
+    if (journal.empty()) return corpus;
+    const std::filesystem::path file = run.laterEdits() / journal.filename();
+    Project project = corpus->project();
+    project.edits = readJournal(file);
+    if (!project.edits) fail("{}: the edits that the run took are gone", file.string());
+    return corpus->replanned(project, job);
+}
+
+std::shared_ptr<const Corpus> asRunBegan(std::shared_ptr<const Corpus> corpus, const RunFolder& run, const Job& job,
+                                         RunData data) {
+    std::vector<std::int64_t> mended = rowsExcludedBy(run, data);
+    std::erase_if(mended, [&corpus](std::int64_t row) {
+        return row < 0 || row >= corpus->rowCount() || corpus->summary(row).fate == RowFate::Excluded;
+    });
     return mended.empty() ? std::move(corpus) : corpus->without(mended, job);
 }
 

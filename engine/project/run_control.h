@@ -21,6 +21,8 @@ struct EngineState {
     std::string saveFailure; ///< why the last save that was asked for failed
 };
 
+[[nodiscard]] Json toJson(const EngineState& state);
+
 /// Empty if no engine trains the run.
 [[nodiscard]] std::optional<EngineState> askEngine(const RunFolder& run);
 

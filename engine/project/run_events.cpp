@@ -87,7 +87,7 @@ RunEvent eventFromJson(const Json& line) {
                    .unixSeconds = line.at("time"),
                    .datasets = line.value("datasets", std::vector<std::string>()),
                    .origin = line.value("origin", ""),
-                   .journal = std::filesystem::path(line.value("journal", "")).filename()};
+                   .journal = line.value("journal", "")};
     if (event.kind == EventKind::Rate) event.learningRate = line.at("lr");
     for (const Json& ends : line.value("rows", Json::array())) event.rows.push_back({ends.at(0), ends.at(1)});
     return event;

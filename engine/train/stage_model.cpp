@@ -60,7 +60,7 @@ std::unique_ptr<const Model> loadStageModel(const Preparation& prepared, const R
 PerPart<double> rateFactorsOf(const StagePlan& plan) {
     const double rate = plan.settings[setting::kLearningRate];
     PerPart<double> factors;
-    for (const Part part : kParts) factors[part] = rate > 0 ? plan.parts[part].rate / rate : 0;
+    for (const Part part : kParts) factors[part] = rate > 0 ? plan.parts[part].rate / rate : 1;
     return factors;
 }
 

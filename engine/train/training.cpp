@@ -3,44 +3,29 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/json.h"
+#include "engine/project/checkpoint_list.h"
 #include "engine/project/packing_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
+#include "engine/train/data_record.h"
 #include "engine/train/fit/stage_fit.h"
 #include "engine/train/preference/pair_account.h"
 #include "engine/train/run_models.h"
 #include "engine/train/stage_trainer.h"
 
-#include <fcntl.h>
-
 namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
 
-/// Held until the file is closed, also by a crash.
 File lockRun(const RunFolder& run) {
-    File file = File::openToAppend(run.lockFile());
-    flock lock{.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (fcntl(file.descriptor(), F_SETLK, &lock) == 0) return file;
-    if (errno != EACCES && errno != EAGAIN) failWithErrno(run.lockFile());
-    fail("{}: another engine is training this run", run.path.string());
+    std::optional<File> lock = tryToLock(run);
+    if (!lock) fail("{}: another engine is training this run", run.path.string());
+    return *std::move(lock);
 }
 
-fs::path dataRecordOf(const RunFolder& run) {
-    return run.path / "data.json";
-}
-
-/// Says which rows are held out, and shows when the rows or their order are no longer what the run began with.
-Json dataRecord(std::span<const Preparation> legs) {
-    const auto fingerprintOf = [](const Preparation& leg) { return fmt::format("{:016x}", leg.corpus->fingerprint()); };
-    const Preparation& first = legs.front();
-    Json packs = Json::array();
-    for (const StagePlan& stage : first.summary.stages) packs.push_back(stage.packsPerEpoch);
-    Json record{{"fingerprint", fingerprintOf(first)},
-                {"packs_per_epoch", packs},
-                {"held_out_rows", std::vector(first.heldOut().begin(), first.heldOut().end())}};
-    for (const Preparation& leg : legs.subspan(1)) record["later_fingerprints"].push_back(fingerprintOf(leg));
-    return record;
+TrainingObserver steeredBy(const Helm& helm, TrainingObserver observer) {
+    observer.job = helm.job();
+    return observer;
 }
 
 /// A later leg's say from which stage they hold.
@@ -85,7 +70,8 @@ void createRun(std::span<const Preparation> legs, const RunFolder& destination, 
     for (const Preparation& leg : legs) findings += findingsOf(leg);
     for (const Finding& finding : unpairedRows(corpus)) findings += jsonLine(toJson(finding));
     writeFile(run.findingsFile(), findings);
-    writeJson(dataRecordOf(run), dataRecord(legs));
+    writeDataRecord(legs, run);
+    appendEvents(run, {});
     fs::create_directory(run.checkpoints());
     staged.commit();
 }
@@ -98,12 +84,8 @@ Progress whereToGoOn(const RunFolder& run) {
                             : last;
 }
 
-void removeUnfinishedCheckpoints(const RunFolder& run) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(run.checkpoints()))
-        if (entry.path().filename().string().starts_with('.')) fs::remove_all(entry.path());
-}
-
-RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, const TrainingObserver& observer) {
+RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, Helm& helm,
+                     const TrainingObserver& observer) {
     for (Preparation& leg : legs) leg.base.weights.clear(); // from here on the run's own copies serve
     const auto legOf = [&](int stage) {
         return std::ranges::upper_bound(legs, stage, {}, &Preparation::firstStage) - 1;
@@ -112,21 +94,26 @@ RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, const 
     for (const StagePlan& stage : legs.front().summary.stages)
         status.stages.push_back({stage.name, stage.length.steps});
     try {
-        removeUnfinishedCheckpoints(run);
+        pruneCheckpoints(run, legs.front().corpus->settings());
         RunLog log(run, whereToGoOn(run).log);
-        writeRunStatus(run, status);
+        helm.publish(status);
         for (Progress next = whereToGoOn(run); next.stage < std::ssize(status.stages); next = whereToGoOn(run))
-            trainStage(*legOf(next.stage), run, log, next, observer);
+            trainStage(*legOf(next.stage), run, log, next, helm, observer);
         status.state = RunState::Finished;
     } catch (const Cancelled&) {
         status.state = RunState::Stopped;
+        helm.record({.kind = EventKind::Stopped});
     } catch (const std::exception& error) {
         status.state = RunState::Failed;
         status.message = messageOf(error);
-        writeRunStatus(run, status);
+        try {
+            helm.publish(status);
+        } catch (const Error& second) { // as on a full disk; the first failure is the one to report
+            observer.onNote(second.what());
+        }
         throw;
     }
-    writeRunStatus(run, status);
+    helm.publish(status);
     return status.state;
 }
 
@@ -142,11 +129,12 @@ RunState startTraining(const Project& project, const RunFolder& run, const Train
     std::vector<Preparation> legs = prepare(project, std::nullopt, observer);
     createRun(legs, run, observer.job);
     const File lock = lockRun(run);
-    return trainStages(std::move(legs), run, observer);
+    Helm helm(run, {}, observer.job, observer.onNote);
+    return trainStages(std::move(legs), run, helm, steeredBy(helm, observer));
 }
 
 std::optional<Project> frozenProject(const RunFolder& run) {
-    if (!fs::exists(dataRecordOf(run)) || !fs::exists(run.baseModel())) return std::nullopt;
+    if (!fs::exists(run.dataFile()) || !fs::exists(run.baseModel())) return std::nullopt;
     if (run.exists()) std::ignore = readRunStatus(run); // refuses a newer format
     Project project = openProject(run.projectFile());
     // Runs of format 1 were planned so, and their place in the data holds only for that plan.
@@ -156,13 +144,19 @@ std::optional<Project> frozenProject(const RunFolder& run) {
 }
 
 RunState resumeTraining(const Project& project, const RunFolder& run, const TrainingObserver& observer) {
+    const std::vector<PlannedStage> stages = run.exists() ? readRunStatus(run).stages : std::vector<PlannedStage>();
     const File lock = lockRun(run);
-    std::vector<Preparation> legs = prepare(project, run, observer);
-    if (readJsonObject(dataRecordOf(run)) != dataRecord(legs))
-        fail("{}: the rows or their images have changed since this run began. Restore them, or start a new run from "
-             "this one's weights with --model {}",
-             run.path.string(), run.path.string());
-    return trainStages(std::move(legs), run, observer);
+    Helm helm(run, stages, observer.job, observer.onNote);
+    const TrainingObserver steered = steeredBy(helm, observer);
+    std::vector<Preparation> legs;
+    try {
+        legs = prepare(project, run, steered);
+    } catch (const Cancelled&) {
+        return RunState::Stopped;
+    }
+    checkDataRecord(legs, run, steered);
+    if (resumePoint(run, stages).stage < std::ssize(stages)) helm.record({.kind = EventKind::Resumed});
+    return trainStages(std::move(legs), run, helm, steered);
 }
 
 } // namespace tilewright

@@ -5,7 +5,9 @@
 #include "engine/curate/split.h"
 #include "engine/curate/validation_project.h"
 #include "engine/data/corpus_exclusion.h"
+#include "engine/project/edit_journal.h"
 #include "engine/project/setting_list.h"
+#include "engine/project/steering.h"
 
 #include <algorithm>
 
@@ -49,7 +51,7 @@ void accountForExcludedRows(const Corpus& corpus, const TrainingObserver& observ
 }
 
 std::vector<std::int64_t> rowsHeldOutBy(const RunFolder& run) {
-    return readJsonObject(run.path / "data.json").value("held_out_rows", std::vector<std::int64_t>());
+    return readJsonObject(run.dataFile()).value("held_out_rows", std::vector<std::int64_t>());
 }
 
 Validation openValidation(const std::shared_ptr<const Corpus>& corpus, const TrainingObserver& observer,
@@ -57,7 +59,9 @@ Validation openValidation(const std::shared_ptr<const Corpus>& corpus, const Tra
     const fs::path file = corpus->settings()[setting::kValidation];
     if (file.empty() || validationShare(corpus->settings()))
         return {corpus, shareOf(*corpus, std::move(settled), observer)};
-    const Project project = validationProject(*corpus);
+    Project project = validationProject(*corpus);
+    if (resumed && readJsonObject(resumed->dataFile()).contains("validation_datasets")) // older runs froze no edits
+        project.edits = readJournal(validationEditsOf(*resumed));
     for (const DatasetSpec& dataset : project.datasets) {
         for (const DatasetSpec& trained : corpus->project().datasets)
             if (std::error_code absent;

@@ -174,7 +174,7 @@ private Q_SLOTS:
         QCOMPARE(status.message, "disk full");
         QCOMPARE(status.stages.at(0).name, "1.5");
         QCOMPARE(status.stages.at(0).steps, 20);
-        putJson(m_run.statusFile(), "{'version': 3}");
+        putJson(m_run.statusFile(), "{'version': 4}");
         VERIFY_REFUSED(readRunStatus(m_run), "a newer Tilewright");
         putJson(m_run.statusFile(), "{'version': 1}");
         VERIFY_REFUSED(readRunStatus(m_run), "run.json: key 'state' not found");

@@ -44,4 +44,9 @@ void Dialogue::forget() {
     m_generator.forget();
 }
 
+void Dialogue::recall(Conversation history) {
+    forget();
+    m_history = std::move(history);
+}
+
 } // namespace tilewright

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] Reply ask(std::string question, const std::vector<MediaItem>& pictures, std::int64_t mostTokens,
                             const Sampling& sampling, const std::function<bool(std::string_view)>& onText);
     void forget();
+    [[nodiscard]] const Conversation& history() const { return m_history; }
+    /// Goes on from another conversation.
+    void recall(Conversation history);
 
 private:
     const ModelProfile* m_profile;

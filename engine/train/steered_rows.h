@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/project/steering.h"
+#include "engine/train/schedule.h"
+
+namespace tilewright {
+
+/// Leaves out the rows that `steering` drops. Where `edited` is another corpus than the `planned` one, it also leaves
+/// out what later edits exclude, and gives rewritten rows their new room. A stage that `trainsOnPairs` leaves those
+/// out, since its reference scores are for their old text. Both corpora are lent.
+[[nodiscard]] RowSieve sieveOf(const Steering& steering, const Corpus& planned, const Corpus& edited,
+                               bool trainsOnPairs);
+
+/// What taking the edits comes to, for the user.
+[[nodiscard]] std::string describeLaterEdits(const Corpus& planned, const Corpus& edited, bool trainsOnPairs);
+
+} // namespace tilewright
