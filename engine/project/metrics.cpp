@@ -79,7 +79,9 @@ void readField(std::string_view key, ondemand::value value, StepMetrics& metrics
         const bool isOfValidation = key.starts_with(kValidationPrefix);
         const auto field = memberOf(kPreferenceFields, key.substr(isOfValidation ? kValidationPrefix.size() : 0));
         std::optional<PreferenceMetrics>& pairs = isOfValidation ? metrics.validationPreference : metrics.preference;
-        if (field != nullptr) (pairs ? *pairs : pairs.emplace()).*field = numberOrNan(value);
+        if (field == nullptr) return;
+        if (!pairs) pairs.emplace();
+        (*pairs).*field = numberOrNan(value);
     }
 }
 

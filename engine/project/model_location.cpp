@@ -16,6 +16,7 @@ bool namesHubModel(std::string_view model) {
 }
 
 ModelLocation checkpointOf(const RunFolder& run, const fs::path& checkpoint) {
+    std::ignore = readRunStatus(run); // refuses a newer format
     return {.folder = run.baseModelOf(RunFolder::stageOf(checkpoint)), .checkpoint = checkpoint};
 }
 

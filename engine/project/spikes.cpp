@@ -24,7 +24,7 @@ bool SpikeDetector::add(const StepMetrics& metrics) {
     constexpr double kMoves = 6;        // the median move of Gaussian noise is about its deviation
     constexpr double kLeastShare = 0.1; // these two keep a very smooth or very low curve quiet
     constexpr double kLeastRise = 0.05;
-    if (metrics.stage != m_stage) {
+    if (metrics.stage != m_stage || metrics.step == 1) { // two stages may have one name
         *this = {};
         m_stage = metrics.stage;
     }

@@ -29,6 +29,8 @@ std::optional<std::string> findStepLine(const std::filesystem::path& path, std::
     const auto idOf = [&](const std::string& line, std::uint64_t offset) -> RunPoint {
         try {
             const simdjson::dom::element values = parser.parse(line);
+            if (const auto index = values["stage_index"]; index.is_int64())
+                return {static_cast<int>(std::int64_t(index)), values["step"]};
             const auto stage = std::ranges::find(stages, std::string_view(values["stage"]));
             return {static_cast<int>(stage - stages.begin()), values["step"]};
         } catch (const simdjson::simdjson_error& error) {

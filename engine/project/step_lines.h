@@ -9,7 +9,7 @@
 
 namespace tilewright {
 
-/// A step's line of metrics.jsonl or samples.jsonl, found by bisection. `stages` are the run's, by name.
+/// A step's line of samples.jsonl, found by bisection. `stages` are the run's, for lines that have only a name.
 /// Empty if the file is absent, or has no whole line for that step.
 [[nodiscard]] std::optional<std::string> findStepLine(const std::filesystem::path& file,
                                                       std::span<const std::string> stages, RunPoint id);

@@ -111,6 +111,7 @@ std::string toJsonLine(const StepRecord& record) {
     const RowRecord& first = record.rows.at(0);
     Json line{{"stage", record.stage},
               {"step", record.id.step},
+              {"stage_index", record.id.stage},
               {"packs", byPack([](const RowRecord& row) { return row.key.row; })},
               {"losses", byPack([](const RowRecord& row) { return rounded(row.loss, 1e5); })},
               {"shares", byPack([](const RowRecord& row) { return rounded(row.share, 1e7); })},
