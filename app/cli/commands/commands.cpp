@@ -3,6 +3,7 @@
 #include "app/cli/commands/curate_edits.h"
 #include "app/cli/commands/curate_find.h"
 #include "app/cli/commands/curate_scores.h"
+#include "app/cli/commands/run_commands.h"
 #include "app/cli/engine_commands.h"
 
 #include <algorithm>
@@ -35,6 +36,10 @@ std::vector<Command> allCommands() {
         commands.insert(std::ranges::find(commands, tokenizerEncodeCommand().name, &Command::name), verbs.begin(),
                         verbs.end());
     for (const engine_command::Title& title : engine_command::kAll) commands.push_back({title.name, title.summary});
+    std::vector<Command> steering = runOrderCommands();
+    steering.insert(steering.end(), {steerCommand(), branchCommand()});
+    commands.insert(std::ranges::find(commands, engine_command::kScore.name, &Command::name), steering.begin(),
+                    steering.end());
     commands.push_back(relayCommand());
     return commands;
 }
