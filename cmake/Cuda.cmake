@@ -6,10 +6,16 @@ if(CMAKE_CUDA_COMPILER)
     set(TILEWRIGHT_CUDA ON)
     set(CMAKE_CUDA_STANDARD 17)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+        enable_language(CUDA)
+    else()
         set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 89-real 90) # later GPUs compile Hopper's PTX at first use
+        enable_language(CUDA)
+        if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+            list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120-real) # Blackwell
+        endif()
     endif()
-    enable_language(CUDA)
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror>")
 endif()
 

@@ -2,11 +2,6 @@
 
 #include "engine/ops/decoding.h"
 
-#include <ATen/ops/gelu.h>
-#include <ATen/ops/gelu_backward.h>
-#include <ATen/ops/silu.h>
-#include <ATen/ops/silu_backward.h>
-
 namespace tilewright {
 namespace {
 
@@ -34,16 +29,9 @@ std::vector<Linear::Output> expansionOf(const BlockConfig& config, const BlockNa
     return {{names.up, config.hiddenWidth}};
 }
 
-constexpr double kQuickGeluSlope = 1.702; // x sigmoid(1.702 x)
-
-at::Tensor activate(const at::Tensor& hidden, Activation activation) {
-    if (activation == Activation::QuickGelu) return at::silu(hidden.mul(kQuickGeluSlope)).div_(kQuickGeluSlope);
-    return at::gelu(hidden, activation == Activation::TanhGelu ? "tanh" : "none");
-}
-
-at::Tensor activateBackward(const at::Tensor& gradient, const at::Tensor& hidden, Activation activation) {
-    if (activation == Activation::QuickGelu) return at::silu_backward(gradient, hidden.mul(kQuickGeluSlope));
-    return at::gelu_backward(gradient, hidden, activation == Activation::TanhGelu ? "tanh" : "none");
+kernels::GeluGate gateOf(Activation activation) {
+    if (activation == Activation::Gelu) return {};
+    return activation == Activation::TanhGelu ? kernels::kTanhGate : kernels::kQuickGate;
 }
 
 } // namespace
@@ -72,14 +60,14 @@ at::Tensor Block::forward(const at::Tensor& input, const BlockContext& context, 
     tape.attentionInput = m_attentionNorm.forward(input);
     tape.fused = m_queryKeyValue.forward(tape.attentionInput.output, context.dropout);
     tape.queryKeyNorm = m_queryKeyNorm.forward(tape.fused);
-    rotate(tape.fused, context, ops::Direction::Forward);
+    if (context.rotation.cosines.defined()) ops::rotate(tape.fused, m_heads.query + m_heads.keyValue, context.rotation);
     tape.attended = attend(tape.fused, context);
-    tape.middle = m_attentionExit.forward(needed(input, context), needed(tape.attended.output, context),
-                                          dropPathOf(context, 0), dropout, tape.attentionBranch);
+    std::tie(tape.middle, tape.mlpInput) = m_mlpNorm.forwardOfSum(
+        needed(input, context), m_attentionExit.branchOf(needed(tape.attended.output, context), dropPathOf(context, 0),
+                                                         dropout, tape.attentionBranch));
 
-    tape.mlpInput = m_mlpNorm.forward(tape.middle);
     tape.hidden = m_expand.forward(tape.mlpInput.output, dropout);
-    tape.activated = m_gated ? ops::swiGlu(tape.hidden) : activate(tape.hidden, m_activation);
+    tape.activated = m_gated ? ops::swiGlu(tape.hidden) : ops::gelu(tape.hidden, gateOf(m_activation));
     at::Tensor output = m_mlpExit.forward(tape.middle, tape.activated, dropPathOf(context, 1), dropout, tape.mlpBranch);
 
     // A projection's input serves its weight's gradient and nothing else.
@@ -93,27 +81,28 @@ at::Tensor Block::backward(at::Tensor gradient, const BlockContext& context, Blo
     const ops::Dropout dropout = neededDropout(context);
     const at::Tensor ofActivated =
         m_mlpExit.backward(gradient, tape.activated, dropPathOf(context, 1), dropout, tape.mlpBranch);
-    if (m_gated)
+    if (m_gated) {
         ops::swiGluBackward(tape.hidden, ofActivated);
-    else
-        tape.hidden = activateBackward(ofActivated, tape.hidden, m_activation);
+        ops::addColumnSums(m_expand.biasSums(), tape.hidden);
+    } else {
+        ops::geluBackward(tape.hidden, ofActivated, m_expand.biasSums(), gateOf(m_activation));
+    }
     gradient = m_mlpNorm.backward(m_expand.backward(tape.hidden, tape.mlpInput.output, dropout), tape.middle,
                                   tape.mlpInput, gradient);
 
     const std::int64_t rows = tape.input.size(0);
     const at::Tensor ofAttended = m_attentionExit.backward(gradient, needed(tape.attended.output, context),
                                                            dropPathOf(context, 0), dropout, tape.attentionBranch);
-    const at::Tensor ofFused =
-        ops::attendBackward(spread(ofAttended, rows, context), tape.fused, m_heads, *context.segments, tape.attended);
-    rotate(ofFused, context, ops::Direction::Back);
-    m_queryKeyNorm.backward(ofFused, tape.queryKeyNorm);
+    const bool isNormed = !tape.queryKeyNorm.empty();
+    const at::Tensor ofFused = ops::joinHeads(
+        ops::attendBackward(spread(ofAttended, rows, context), tape.fused, m_heads, *context.segments, tape.attended),
+        context.rotation, isNormed ? at::Tensor() : m_queryKeyValue.biasSums());
+    if (isNormed) {
+        m_queryKeyNorm.backward(ofFused, tape.queryKeyNorm);
+        ops::addColumnSums(m_queryKeyValue.biasSums(), ofFused);
+    }
     return m_attentionNorm.backward(m_queryKeyValue.backward(ofFused, tape.attentionInput.output, context.dropout),
                                     tape.input, tape.attentionInput, spread(gradient, rows, context));
-}
-
-void Block::rotate(const at::Tensor& fused, const BlockContext& context, ops::Direction direction) const {
-    if (context.rotation.cosines.defined())
-        ops::rotate(fused, m_heads.query + m_heads.keyValue, context.rotation, direction);
 }
 
 ops::Attended Block::attend(const at::Tensor& fused, const BlockContext& context) const {
@@ -121,22 +110,28 @@ ops::Attended Block::attend(const at::Tensor& fused, const BlockContext& context
     return {ops::attendWithCache(fused, m_heads, *context.segments, context.cache->slots, *context.cache->step)};
 }
 
+ops::ScaledBranch Block::Exit::branchOf(const at::Tensor& input, const at::Tensor& dropPath,
+                                        const ops::Dropout& dropout, at::Tensor& kept) const {
+    const at::Tensor values = projection.forward(input, dropout);
+    if (scale != nullptr) kept = values;
+    return {values, valueOf(scale), dropPath};
+}
+
 at::Tensor Block::Exit::forward(const at::Tensor& residual, const at::Tensor& input, const at::Tensor& dropPath,
-                                const ops::Dropout& dropout, at::Tensor& branch) const {
-    if (scale == nullptr && dropPath.defined())
-        return residual.addcmul(projection.forward(input, dropout), dropPath.unsqueeze(1).to(input.scalar_type()));
-    if (scale == nullptr) return projection.forwardOnto(residual, input, dropout);
-    branch = projection.forward(input, dropout);
-    return ops::scaledSum(residual, branch, scale->value, dropPath);
+                                const ops::Dropout& dropout, at::Tensor& kept) const {
+    if (scale == nullptr && !dropPath.defined()) return projection.forwardOnto(residual, input, dropout);
+    return ops::scaledSum(residual, branchOf(input, dropPath, dropout, kept));
 }
 
 at::Tensor Block::Exit::backward(const at::Tensor& gradient, const at::Tensor& input, const at::Tensor& dropPath,
-                                 const ops::Dropout& dropout, const at::Tensor& branch) const {
-    if (scale == nullptr && dropPath.defined())
-        return projection.backward(gradient.mul(dropPath.unsqueeze(1).to(gradient.scalar_type())), input, dropout);
-    if (scale == nullptr) return projection.backward(gradient, input, dropout);
-    if (scale->trains()) ops::addColumnSums(scale->gradient, gradient, branch, {}, dropPath);
-    return projection.backward(ops::scaledSum({}, gradient, scale->value, dropPath), input, dropout);
+                                 const ops::Dropout& dropout, const at::Tensor& kept) const {
+    if (scale == nullptr && !dropPath.defined()) {
+        ops::addColumnSums(projection.biasSums(), gradient);
+        return projection.backward(gradient, input, dropout);
+    }
+    return projection.backward(
+        ops::scaledSumBackward(gradient, {kept, valueOf(scale), dropPath}, sumsOf(scale), projection.biasSums()), input,
+        dropout);
 }
 
 } // namespace tilewright

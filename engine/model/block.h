@@ -61,16 +61,17 @@ private:
         Linear projection;
         const Parameter* scale;
 
+        [[nodiscard]] ops::ScaledBranch branchOf(const at::Tensor& input, const at::Tensor& dropPath,
+                                                 const ops::Dropout& dropout, at::Tensor& kept) const;
         [[nodiscard]] at::Tensor forward(const at::Tensor& residual, const at::Tensor& input,
                                          const at::Tensor& dropPath, const ops::Dropout& dropout,
-                                         at::Tensor& branch) const;
+                                         at::Tensor& kept) const;
         [[nodiscard]] at::Tensor backward(const at::Tensor& gradient, const at::Tensor& input,
                                           const at::Tensor& dropPath, const ops::Dropout& dropout,
-                                          const at::Tensor& branch) const;
+                                          const at::Tensor& kept) const;
     };
 
     [[nodiscard]] ops::Attended attend(const at::Tensor& fused, const BlockContext& context) const;
-    void rotate(const at::Tensor& fused, const BlockContext& context, ops::Direction direction) const;
 
     ops::Heads m_heads;
     bool m_gated;

@@ -84,22 +84,19 @@ void Encoder::backward(const at::Tensor& gradient, Tape tape) const {
     const at::Tensor ofPositions = byTile(ofRows).sum(0, true, at::kFloat);
     m_positions->gradient.add_(ofPositions);
     if (m_classToken != nullptr) m_classToken->gradient.add_(ofPositions.narrow(1, 0, 1));
-    m_patchProjection.addGradients(gridOf(ofRows).contiguous().flatten(0, 2), tape.patches);
+    const at::Tensor ofPatches = gridOf(ofRows).contiguous().flatten(0, 2);
+    ops::addColumnSums(m_patchProjection.biasSums(), ofPatches);
+    m_patchProjection.addWeightGradient(ofPatches, tape.patches);
 }
 
 at::Tensor Encoder::patchesOf(const at::Tensor& tiles, const Device& device) const {
-    const std::int64_t grid = m_config.gridSide();
-    const std::int64_t side = m_config.patchSide;
-    std::vector<float> scales;
-    std::vector<float> shifts;
+    std::vector<float> scalesAndShifts(6);
     for (std::size_t channel = 0; channel < 3; ++channel) {
         const double deviation = m_config.pixels.deviation.at(channel);
-        scales.insert(scales.end(), side * side, static_cast<float>(1 / (255 * deviation)));
-        shifts.insert(shifts.end(), side * side, static_cast<float>(m_config.pixels.mean.at(channel) / deviation));
+        scalesAndShifts[channel] = static_cast<float>(1 / (255 * deviation));
+        scalesAndShifts[3 + channel] = static_cast<float>(m_config.pixels.mean.at(channel) / deviation);
     }
-    const at::Tensor bytes =
-        tiles.view({-1, grid, side, grid, side, 3}).permute({0, 1, 3, 5, 2, 4}).reshape({-1, 3 * side * side});
-    return bytes.to(at::kFloat).mul_(device.upload(scales)).sub_(device.upload(shifts)).to(device.dtype);
+    return ops::patchesOf(tiles, m_config.patchSide, device.upload(scalesAndShifts), device.dtype);
 }
 
 at::Tensor Encoder::byTile(const at::Tensor& rows) const {

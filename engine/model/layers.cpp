@@ -3,9 +3,15 @@
 #include "engine/model/adapter.h"
 #include "engine/ops/decoding.h"
 
-#include <ATen/ops/zeros_like.h>
-
 namespace tilewright {
+
+at::Tensor valueOf(const Parameter* parameter) {
+    return parameter != nullptr ? parameter->value : at::Tensor();
+}
+
+at::Tensor sumsOf(const Parameter* parameter) {
+    return parameter != nullptr ? parameter->gradient : at::Tensor();
+}
 
 Linear::Linear(const Scope& scope, const std::vector<Output>& outputs, std::int64_t inputWidth, bool hasBias) {
     std::vector<StoredTensor> weights;
@@ -28,31 +34,58 @@ at::Tensor Linear::matrix(at::ScalarType dtype) const {
     return m_weight->value.defined() ? m_weight->value : ops::fromNf4(m_weight->packed, dtype).view(m_weight->shape);
 }
 
+ops::Fp8 Linear::matrixInFp8(ops::Fp8Layout wanted) const {
+    auto& [isKept, cast] = *m_weight->fp8;
+    if (!isKept) return ops::toFp8(m_weight->value, wanted);
+    if (!cast.scale.defined()) cast = ops::toFp8(m_weight->value, {.straight = true, .transposed = true});
+    return cast;
+}
+
 at::Tensor Linear::forward(const at::Tensor& input, const ops::Dropout& dropout) const {
     return forwardOnto({}, input, dropout);
 }
 
 at::Tensor Linear::forwardOnto(const at::Tensor& residual, const at::Tensor& input, const ops::Dropout& dropout) const {
-    at::Tensor output =
-        ops::project(input, matrix(input.scalar_type()), m_bias != nullptr ? m_bias->value : at::Tensor(), residual);
+    const at::ScalarType dtype = input.scalar_type();
+    at::Tensor output = m_weight->fp8
+                            ? ops::project(ops::toFp8(input, {.straight = true}), matrixInFp8({.straight = true}), valueOf(m_bias), dtype)
+                            : ops::project(input, matrix(dtype), valueOf(m_bias), residual);
+    if (m_weight->fp8 && residual.defined()) output.add_(residual);
     if (m_weight->adapter) m_weight->adapter->addTo(output, input, dropout);
     return output;
 }
 
-void Linear::addGradients(const at::Tensor& outputGradient, const at::Tensor& input) const {
+void Linear::addWeightGradient(const at::Tensor& outputGradient, const at::Tensor& input) const {
     if (m_weight->trainedRows.defined())
         ops::addWeightGradient(m_weight->rowGradient, outputGradient.index_select(1, m_weight->trainedRows), input);
-    if (!m_weight->trains()) return;
-    ops::addWeightGradient(m_weight->gradient, outputGradient, input);
-    if (m_bias != nullptr) ops::addColumnSums(m_bias->gradient, outputGradient);
+    if (m_weight->trains()) ops::addWeightGradient(m_weight->gradient, outputGradient, input);
+}
+
+at::Tensor Linear::backwardWithoutAdapters(const at::Tensor& outputGradient, const at::Tensor& input) const {
+    const at::ScalarType dtype = outputGradient.scalar_type();
+    if (!m_weight->fp8) {
+        addWeightGradient(outputGradient, input);
+        return outputGradient.mm(matrix(dtype));
+    }
+    const ops::Fp8 gradient =
+        ops::toFp8(outputGradient, {.straight = true, .transposed = m_weight->trains(), .isGradient = true});
+    if (m_weight->trains())
+        ops::addWeightGradient(m_weight->gradient, gradient, ops::toFp8(input, {.transposed = true}));
+    return ops::projectBack(gradient, matrixInFp8({.transposed = true}), dtype);
 }
 
 at::Tensor Linear::backward(const at::Tensor& outputGradient, const at::Tensor& input,
                             const ops::Dropout& dropout) const {
-    addGradients(outputGradient, input);
-    at::Tensor inputGradient = outputGradient.mm(matrix(outputGradient.scalar_type()));
+    at::Tensor inputGradient = backwardWithoutAdapters(outputGradient, input);
     if (m_weight->adapter) m_weight->adapter->backward(inputGradient, outputGradient, input, dropout);
     return inputGradient;
+}
+
+void multiplyInFp8(const ParameterStore& loaded) {
+    const auto suits = [](std::int64_t size) { return size % ops::kFp8Multiple == 0; };
+    for (const Parameter& each : loaded.declared())
+        if (each.isProjection && !each.packed.codes.defined() && std::ranges::all_of(each.shape, suits))
+            each.fp8 = {.isKept = loaded.sharding() == nullptr}; // or every rank would hold all of the matrices
 }
 
 Norm::Norm(const Scope& scope, std::int64_t width, bool isLayerNorm, double epsilon)
@@ -60,18 +93,17 @@ Norm::Norm(const Scope& scope, std::int64_t width, bool isLayerNorm, double epsi
       m_epsilon(epsilon) {}
 
 ops::Normed Norm::forward(const at::Tensor& input) const {
-    return ops::norm(input, m_weight->value, m_bias != nullptr ? m_bias->value : at::Tensor(), m_epsilon);
+    return ops::norm(input, m_weight->value, valueOf(m_bias), m_epsilon);
+}
+
+std::pair<at::Tensor, ops::Normed> Norm::forwardOfSum(const at::Tensor& base, const ops::ScaledBranch& branch) const {
+    return ops::normOfSum(base, branch, m_weight->value, valueOf(m_bias), m_epsilon);
 }
 
 at::Tensor Norm::backward(const at::Tensor& outputGradient, const at::Tensor& input, const ops::Normed& normed,
-                          at::Tensor inputGradient) const {
-    if (m_weight->trains()) {
-        ops::addColumnSums(m_weight->gradient, outputGradient, input, normed.mean, normed.inverseDeviation);
-        if (m_bias != nullptr) ops::addColumnSums(m_bias->gradient, outputGradient);
-    }
-    if (!inputGradient.defined()) inputGradient = at::zeros_like(input);
-    ops::addNormGradient(inputGradient, outputGradient, input, m_weight->value, normed, m_bias != nullptr);
-    return inputGradient;
+                          const at::Tensor& residualGradient) const {
+    return ops::normBackward(outputGradient, input, m_weight->value, normed, m_bias != nullptr, residualGradient,
+                             {m_weight->gradient, sumsOf(m_bias)});
 }
 
 } // namespace tilewright

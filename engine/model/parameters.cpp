@@ -135,6 +135,7 @@ void ParameterStore::load(const NamedTensors& weights, const Device& device, Tra
 void ParameterStore::refreshCopies() const {
     for (const Parameter& parameter : m_parameters) {
         if (parameter.adapter) parameter.adapter->refresh();
+        if (parameter.fp8 && parameter.trains()) parameter.fp8->cast = {};
         if (parameter.trainedRows.defined()) parameter.value.index_copy_(0, parameter.trainedRows, parameter.rowValues);
     }
 }

@@ -3,6 +3,7 @@
 #include "engine/model/files/safetensors.h"
 #include "engine/model/parts.h"
 #include "engine/ops/device.h"
+#include "engine/ops/fp8.h"
 #include "engine/ops/fused.h"
 #include "engine/text/token_sequence.h"
 
@@ -18,6 +19,12 @@ struct ParameterSlot;
 struct StoredTensor {
     std::string name;
     std::vector<std::int64_t> shape;
+};
+
+/// The first product after an update casts the matrix, and later ones use that cast if it is kept.
+struct Fp8Matrix {
+    bool isKept = false;
+    ops::Fp8 cast;
 };
 
 /// A tensor as the model computes with it: one or more stored tensors end to end, then perhaps zeros.
@@ -36,6 +43,7 @@ struct Parameter {
     at::Tensor rowValues;   ///< what the optimiser makes of those
     at::Tensor rowGradient; ///< float32 sums for those
     std::int64_t flatOffset = 0;
+    mutable std::optional<Fp8Matrix> fp8; ///< present if its products are in FP8
 
     [[nodiscard]] bool trains() const { return gradient.defined(); }
 };

@@ -2,9 +2,6 @@
 
 #include "engine/model/tensor_names.h"
 
-#include <ATen/ops/gelu.h>
-#include <ATen/ops/gelu_backward.h>
-
 namespace tilewright {
 
 Projector::Projector(ParameterStore& store, std::int64_t featureWidth, std::int64_t decoderWidth)
@@ -19,13 +16,14 @@ at::Tensor Projector::forward(const at::Tensor& features, Tape& tape) const {
     tape.input = features;
     tape.normed = m_norm.forward(features);
     tape.hidden = m_first.forward(tape.normed.output);
-    tape.activated = at::gelu(tape.hidden);
+    tape.activated = ops::gelu(tape.hidden);
     return m_second.forward(tape.activated);
 }
 
 at::Tensor Projector::backward(const at::Tensor& gradient, const Tape& tape) const {
-    const at::Tensor ofHidden = at::gelu_backward(m_second.backward(gradient, tape.activated), tape.hidden);
-    return m_norm.backward(m_first.backward(ofHidden, tape.normed.output), tape.input, tape.normed);
+    ops::addColumnSums(m_second.biasSums(), gradient);
+    ops::geluBackward(tape.hidden, m_second.backward(gradient, tape.activated), m_first.biasSums());
+    return m_norm.backward(m_first.backward(tape.hidden, tape.normed.output), tape.input, tape.normed);
 }
 
 } // namespace tilewright

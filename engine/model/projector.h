@@ -17,6 +17,7 @@ public:
     Projector(ParameterStore& store, std::int64_t featureWidth, std::int64_t decoderWidth);
 
     [[nodiscard]] at::Tensor forward(const at::Tensor& features, Tape& tape) const;
+    /// Overwrites what the tape holds.
     [[nodiscard]] at::Tensor backward(const at::Tensor& gradient, const Tape& tape) const;
 
 private:

@@ -1,6 +1,6 @@
 add_library(tilewright_ops STATIC
-    attention.cpp attention_cpu.cpp attention_plain.cpp decoding.cpp device.cpp fused.cpp gpu_probe.cpp host_memory.cpp
-    kernel_checks.cpp tensor_memory.cpp
+    attention.cpp attention_cpu.cpp attention_cuda.cpp attention_plain.cpp check_attention.cpp check_layers.cpp
+    decoding.cpp device.cpp fp8.cpp fused.cpp gpu_probe.cpp host_memory.cpp kernel_checks.cpp tensor_memory.cpp
     kernels/decoding_cpu.cpp kernels/flash_cpu.cpp kernels/launch_cpu.cpp)
 if(TILEWRIGHT_CUDA)
     target_sources(tilewright_ops PRIVATE kernels/launch_cuda.cu)

@@ -1,20 +1,13 @@
 #include "engine/ops/attention.h"
 
 #include "engine/ops/attention_cpu.h"
-
-#include <ATen/ops/_flash_attention_backward.h>
-#include <ATen/ops/_flash_attention_forward.h>
-#include <ATen/ops/cat.h>
+#include "engine/ops/attention_cuda.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace tilewright::ops {
 namespace {
-
-at::Tensor byHead(const at::Tensor& rows, const Heads& heads) {
-    return rows.view({rows.size(0), heads.query, heads.size});
-}
 
 std::vector<std::int64_t> keyRowsOf(const Segments& segments, std::span<const Branch> branches) {
     const auto starts = runningTotals<std::int64_t>(segments.lengths);
@@ -55,15 +48,14 @@ QueryKeyValue::QueryKeyValue(const at::Tensor& fused, const Heads& heads, const 
     value = value.index_select(0, segments.keyRows);
 }
 
-at::Tensor fusedGradient(const at::Tensor& ofQuery, const at::Tensor& ofKey, const at::Tensor& ofValue,
-                         const Segments& segments) {
+HeadGradients gradientsByRow(const HeadGradients& ofViews, const Segments& segments, at::ScalarType dtype) {
+    const auto asMatrix = [&](const at::Tensor& gradient) { return gradient.flatten(1).to(dtype).contiguous(); };
     const auto byRow = [&](const at::Tensor& gradient) {
-        if (!segments.keyRows.defined()) return gradient;
-        return gradient.new_zeros({ofQuery.size(0), gradient.size(1), gradient.size(2)}, at::kFloat)
-            .index_add_(0, segments.keyRows, gradient.to(at::kFloat))
-            .to(gradient.scalar_type());
+        if (!segments.keyRows.defined()) return asMatrix(gradient);
+        return asMatrix(gradient.new_zeros({ofViews.query.size(0), gradient.size(1), gradient.size(2)}, at::kFloat)
+                            .index_add_(0, segments.keyRows, gradient.to(at::kFloat)));
     };
-    return at::cat({ofQuery, byRow(ofKey), byRow(ofValue)}, 1).flatten(1);
+    return {asMatrix(ofViews.query), byRow(ofViews.key), byRow(ofViews.value)};
 }
 
 bool usesCudaFlash(const Heads& heads, const Segments& segments) {
@@ -71,30 +63,17 @@ bool usesCudaFlash(const Heads& heads, const Segments& segments) {
 }
 
 Attended attend(const at::Tensor& fused, const Heads& heads, const Segments& segments) {
-    if (usesCudaFlash(heads, segments)) {
-        // Its causal mask lines a segment's last query up with its last key, which is what a branch needs.
-        const QueryKeyValue in(fused, heads, segments);
-        const auto [output, logSumExp, randomState, unused, debugMask] =
-            at::_flash_attention_forward(in.query, in.key, in.value, segments.boundaries, segments.keyBoundaries,
-                                         segments.longest, segments.longest, 0.0, heads.causal, false);
-        return {output.flatten(1).contiguous(), {logSumExp, randomState, unused}};
-    }
-    if (fused.is_cuda()) return {attendPlainly(fused, heads, segments), {}};
-    return attendOnCpu(fused, heads, segments);
+    if (fused.is_cpu()) return attendOnCpu(fused, heads, segments);
+    if (!usesCudaFlash(heads, segments)) return {attendPlainly(fused, heads, segments), {}};
+    return (usesCudnn(heads, segments) ? attendWithCudnn : attendWithFlash)(fused, heads, segments);
 }
 
-at::Tensor attendBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
-                          const Segments& segments, const Attended& attended) {
-    if (usesCudaFlash(heads, segments)) {
-        const QueryKeyValue in(fused, heads, segments);
-        const auto [query, key, value] = at::_flash_attention_backward(
-            byHead(outputGradient, heads), in.query, in.key, in.value, byHead(attended.output, heads),
-            attended.saved[0], segments.boundaries, segments.keyBoundaries, segments.longest, segments.longest, 0.0,
-            heads.causal, attended.saved[1], attended.saved[2]);
-        return fusedGradient(query, key, value, segments);
-    }
-    if (fused.is_cuda()) return attendPlainlyBackward(outputGradient, fused, heads, segments);
-    return attendOnCpuBackward(outputGradient, fused, heads, segments, attended);
+HeadGradients attendBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
+                             const Segments& segments, const Attended& attended) {
+    if (fused.is_cpu()) return attendOnCpuBackward(outputGradient, fused, heads, segments, attended);
+    if (!usesCudaFlash(heads, segments)) return attendPlainlyBackward(outputGradient, fused, heads, segments);
+    const auto backward = usesCudnn(heads, segments) ? attendWithCudnnBackward : attendWithFlashBackward;
+    return backward(outputGradient, fused, heads, segments, attended);
 }
 
 } // namespace tilewright::ops

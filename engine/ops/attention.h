@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ops/device.h"
+#include "engine/ops/fused.h"
 
 #include <vector>
 
@@ -46,9 +47,8 @@ struct QueryKeyValue {
     at::Tensor value;
 };
 
-/// The gradient of the fused rows, from those of a QueryKeyValue that was made with `segments`.
-[[nodiscard]] at::Tensor fusedGradient(const at::Tensor& ofQuery, const at::Tensor& ofKey, const at::Tensor& ofValue,
-                                       const Segments& segments);
+/// From the gradients of a QueryKeyValue that was made with `segments`.
+[[nodiscard]] HeadGradients gradientsByRow(const HeadGradients& ofViews, const Segments& segments, at::ScalarType dtype);
 
 struct Attended {
     at::Tensor output;             ///< [rows, query heads * size]
@@ -57,13 +57,12 @@ struct Attended {
 
 [[nodiscard]] bool usesCudaFlash(const Heads& heads, const Segments& segments);
 [[nodiscard]] Attended attend(const at::Tensor& fused, const Heads& heads, const Segments& segments);
-/// The gradient of `fused`.
-[[nodiscard]] at::Tensor attendBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
+[[nodiscard]] HeadGradients attendBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
                                         const Segments& segments, const Attended& attended);
 
 // The same from products and a softmax, a slice of queries at a time. For GPUs without flash attention.
 [[nodiscard]] at::Tensor attendPlainly(const at::Tensor& fused, const Heads& heads, const Segments& segments);
-[[nodiscard]] at::Tensor attendPlainlyBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
+[[nodiscard]] HeadGradients attendPlainlyBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
                                                const Heads& heads, const Segments& segments);
 
 } // namespace tilewright::ops

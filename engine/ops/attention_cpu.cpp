@@ -39,7 +39,7 @@ Attended attendOnCpu(const at::Tensor& fused, const Heads& heads, const Segments
     return {output.to(fused.scalar_type()), {logSumExp}};
 }
 
-at::Tensor attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
+HeadGradients attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
                                const Segments& segments, const Attended& attended) {
     const at::ScalarType type = workingTypeOf(fused, heads);
     const QueryKeyValue in(fused.to(type).contiguous(), heads, segments);
@@ -50,7 +50,7 @@ at::Tensor attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tenso
     const at::Tensor ofValue = in.value.new_empty(in.value.sizes());
     kernels::flashBackward(problemOf(in, heads, segments, output, attended.saved[0]),
                            {upstream.const_data_ptr(), ofQuery.data_ptr(), ofKey.data_ptr(), ofValue.data_ptr()});
-    return fusedGradient(ofQuery, ofKey, ofValue, segments).to(fused.scalar_type());
+    return gradientsByRow({ofQuery, ofKey, ofValue}, segments, fused.scalar_type());
 }
 
 } // namespace tilewright::ops

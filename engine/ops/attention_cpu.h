@@ -15,7 +15,7 @@ std::vector<Total> runningTotals(std::span<const int> lengths) {
 }
 
 [[nodiscard]] Attended attendOnCpu(const at::Tensor& fused, const Heads& heads, const Segments& segments);
-[[nodiscard]] at::Tensor attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
+[[nodiscard]] HeadGradients attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
                                              const Heads& heads, const Segments& segments, const Attended& attended);
 
 } // namespace tilewright::ops

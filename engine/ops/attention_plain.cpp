@@ -64,7 +64,7 @@ at::Tensor attendPlainly(const at::Tensor& fused, const Heads& heads, const Segm
     return output.flatten(1);
 }
 
-at::Tensor attendPlainlyBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
+HeadGradients attendPlainlyBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
                                  const Segments& segments) {
     const QueryKeyValue in(fused.to(at::kFloat), heads, segments);
     const at::Tensor upstream = outputGradient.to(at::kFloat).view(in.query.sizes());
@@ -80,7 +80,7 @@ at::Tensor attendPlainlyBackward(const at::Tensor& outputGradient, const at::Ten
         slice.keyRows(ofKey).add_(ofScores.mT().matmul(slice.queryRows(in.query)).sum(1, true));
         slice.keyRows(ofValue).add_(weights.mT().matmul(slice.queryRows(upstream)).sum(1, true));
     }
-    return fusedGradient(ofQuery, ofKey, ofValue, segments).to(fused.scalar_type());
+    return gradientsByRow({ofQuery, ofKey, ofValue}, segments, fused.scalar_type());
 }
 
 } // namespace tilewright::ops

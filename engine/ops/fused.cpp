@@ -1,6 +1,6 @@
 #include "engine/ops/fused.h"
 
-#include "engine/ops/kernels/launch.h"
+#include "engine/ops/kernel_runner.h"
 
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/empty_like.h>
@@ -9,47 +9,31 @@
 namespace tilewright::ops {
 namespace {
 
-using kernels::Bf16;
+Normed roomToNorm(const at::Tensor& input) {
+    return {at::empty_like(input), newFloats(input, {input.size(0)}), newFloats(input, {input.size(0)})};
+}
 
 template <class T>
-T* pointerTo(const at::Tensor& tensor) {
-    using Stored = std::conditional_t<std::is_same_v<T, Bf16>, at::BFloat16, T>;
-    if (!tensor.defined()) return nullptr;
-    TORCH_CHECK(tensor.is_contiguous() && tensor.scalar_type() == c10::CppTypeToScalarType<Stored>::value,
-                "a kernel got a strided or mistyped tensor: ", tensor.toString(), tensor.sizes());
-    return static_cast<T*>(tensor.data_ptr());
+kernels::Norm<T> normKernel(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& bias, double epsilon,
+                            const Normed& normed) {
+    return {pointerTo<T>(input),   pointerTo<T>(weight),
+            pointerTo<T>(bias),    pointerTo<T>(normed.output),
+            floatsOf(normed.mean), floatsOf(normed.inverseDeviation),
+            widthOf(input),        static_cast<float>(epsilon)};
 }
 
-float* floatsOf(const at::Tensor& tensor) {
-    return pointerTo<float>(tensor);
+template <class T>
+kernels::ScaledSum<T> sumKernel(const at::Tensor& base, const ScaledBranch& branch, const at::Tensor& output) {
+    return {pointerTo<T>(base),        pointerTo<T>(branch.values), pointerTo<T>(branch.columnScale),
+            floatsOf(branch.rowScale), pointerTo<T>(output),        widthOf(base)};
 }
 
-int widthOf(const at::Tensor& matrix) {
-    return static_cast<int>(matrix.size(1));
-}
-
-at::Tensor newFloats(const at::Tensor& beside, at::IntArrayRef shape) {
-    return beside.new_empty(shape, beside.options().dtype(at::kFloat));
-}
-
-void run(const kernels::AnyKernel& kernel, at::Device place, kernels::Grid grid) {
-    if (place.is_cpu()) return kernels::runOnCpu(kernel, grid);
-    const c10::Stream stream = c10::impl::VirtualGuardImpl(place.type()).getStream(place);
-    kernels::runOnCuda(kernel, grid, place.index(), stream.native_handle());
-}
-
-/// Runs the kernel that `make<T>()` returns for `lead`'s type, on `lead`'s device.
-template <class Make>
-void runTyped(const at::Tensor& lead, kernels::Grid grid, const Make& make) {
-    if (lead.scalar_type() == at::kFloat)
-        run(make.template operator()<float>(), lead.device(), grid);
-    else
-        run(make.template operator()<Bf16>(), lead.device(), grid);
-}
-
-template <class Make>
-void runOnRows(const at::Tensor& matrix, const Make& make) {
-    runTyped(matrix, {matrix.size(0), widthOf(matrix)}, make);
+/// Of the heads in the first `turnedWidth` columns.
+template <class T>
+kernels::Rope<T> ropeKernel(const at::Tensor& rows, int turnedWidth, const Rotation& rotation, float direction) {
+    const int pairs = rotation.cosines.defined() ? widthOf(rotation.cosines) : 0;
+    return {pointerTo<T>(rows), floatsOf(rotation.cosines), floatsOf(rotation.sines), widthOf(rows),
+            pairs > 0 ? turnedWidth / (2 * pairs) : 0, pairs, direction};
 }
 
 void runDropout(const at::Tensor& output, const at::Tensor& base, const at::Tensor& input, const Dropout& dropout,
@@ -68,46 +52,81 @@ void runDropout(const at::Tensor& output, const at::Tensor& base, const at::Tens
 
 } // namespace
 
+void run(const kernels::AnyKernel& kernel, at::Device place, kernels::Grid grid) {
+    if (place.is_cpu()) return kernels::runOnCpu(kernel, grid);
+    const c10::Stream stream = c10::impl::VirtualGuardImpl(place.type()).getStream(place);
+    kernels::runOnCuda(kernel, grid, place.index(), stream.native_handle());
+}
+
 Normed norm(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& bias, double epsilon) {
-    Normed normed{at::empty_like(input), newFloats(input, {input.size(0)}), newFloats(input, {input.size(0)})};
-    runOnRows(input, [&]<class T>() {
-        return kernels::Norm<T>{pointerTo<T>(input),   pointerTo<T>(weight),
-                                pointerTo<T>(bias),    pointerTo<T>(normed.output),
-                                floatsOf(normed.mean), floatsOf(normed.inverseDeviation),
-                                widthOf(input),        static_cast<float>(epsilon)};
-    });
+    Normed normed = roomToNorm(input);
+    runOnRows(input, [&]<class T>() { return normKernel<T>(input, weight, bias, epsilon, normed); });
     return normed;
 }
 
-void addNormGradient(const at::Tensor& inputGradient, const at::Tensor& outputGradient, const at::Tensor& input,
-                     const at::Tensor& weight, const Normed& normed, bool centres) {
-    runOnRows(input, [&]<class T>() {
-        return kernels::NormBackward<T>{
-            pointerTo<T>(outputGradient),      pointerTo<T>(input),         pointerTo<T>(weight), floatsOf(normed.mean),
-            floatsOf(normed.inverseDeviation), pointerTo<T>(inputGradient), widthOf(input),       centres};
+at::Tensor normBackward(const at::Tensor& outputGradient, const at::Tensor& input, const at::Tensor& weight,
+                        const Normed& normed, bool centres, const at::Tensor& residualGradient, const NormSums& sums) {
+    at::Tensor gradient = residualGradient.defined() ? residualGradient : at::empty_like(input);
+    runInSlabs(input, {sums.weight, sums.bias}, [&]<class T>() {
+        return kernels::NormBackward<T>{.outputGradient = pointerTo<T>(outputGradient),
+                                        .input = pointerTo<T>(input),
+                                        .weight = pointerTo<T>(weight),
+                                        .mean = floatsOf(normed.mean),
+                                        .inverseDeviation = floatsOf(normed.inverseDeviation),
+                                        .residualGradient = pointerTo<T>(residualGradient),
+                                        .inputGradient = pointerTo<T>(gradient),
+                                        .width = widthOf(input),
+                                        .centres = centres};
     });
+    return gradient;
 }
 
-at::Tensor scaledSum(const at::Tensor& base, const at::Tensor& branch, const at::Tensor& columnScale,
-                     const at::Tensor& rowScale) {
-    at::Tensor output = at::empty_like(branch);
-    runOnRows(branch, [&]<class T>() {
-        return kernels::ScaledSum<T>{pointerTo<T>(base), pointerTo<T>(branch), pointerTo<T>(columnScale),
-                                     floatsOf(rowScale), pointerTo<T>(output), widthOf(branch)};
+at::Tensor scaledSum(const at::Tensor& base, const ScaledBranch& branch) {
+    at::Tensor sum = at::empty_like(base);
+    runOnRows(base, [&]<class T>() { return sumKernel<T>(base, branch, sum); });
+    return sum;
+}
+
+std::pair<at::Tensor, Normed> normOfSum(const at::Tensor& base, const ScaledBranch& branch, const at::Tensor& weight,
+                                        const at::Tensor& bias, double epsilon) {
+    const at::Tensor sum = at::empty_like(base);
+    const Normed normed = roomToNorm(sum);
+    runOnRows(base, [&]<class T>() {
+        return kernels::NormOfSum<T>{sumKernel<T>(base, branch, sum), normKernel<T>(sum, weight, bias, epsilon, normed)};
     });
+    return {sum, normed};
+}
+
+at::Tensor scaledSumBackward(const at::Tensor& outputGradient, const ScaledBranch& branch, const at::Tensor& scaleSums,
+                             const at::Tensor& biasSums) {
+    at::Tensor gradient = at::empty_like(outputGradient);
+    const at::Tensor& values = scaleSums.defined() ? branch.values : outputGradient; // any, if nobody wants the sums
+    runInSlabs(gradient, {scaleSums, biasSums}, [&]<class T>() {
+        return kernels::ScaledSumBackward<T>{pointerTo<T>(outputGradient),     pointerTo<T>(values),
+                                             pointerTo<T>(branch.columnScale), floatsOf(branch.rowScale),
+                                             pointerTo<T>(gradient),           widthOf(gradient)};
+    });
+    return gradient;
+}
+
+void addColumnSums(const at::Tensor& sums, const at::Tensor& gradient) {
+    if (!sums.defined()) return;
+    runInSlabs(gradient, {sums},
+               [&]<class T>() { return kernels::ColumnSums<T>{pointerTo<T>(gradient), widthOf(gradient)}; });
+}
+
+at::Tensor gelu(const at::Tensor& input, kernels::GeluGate gate) {
+    at::Tensor output = at::empty_like(input);
+    runOnRows(input,
+              [&]<class T>() { return kernels::Gelu<T>{pointerTo<T>(input), pointerTo<T>(output), gate, widthOf(input)}; });
     return output;
 }
 
-void addColumnSums(const at::Tensor& sums, const at::Tensor& gradient, const at::Tensor& factor,
-                   const at::Tensor& rowShift, const at::Tensor& rowScale) {
-    const std::int64_t slabs = (gradient.size(0) + kernels::kRowsPerSlab - 1) / kernels::kRowsPerSlab;
-    const at::Tensor slabSums = newFloats(gradient, {slabs, gradient.size(1)});
-    runTyped(gradient, {slabs, widthOf(gradient)}, [&]<class T>() {
-        return kernels::ColumnSums<T>{pointerTo<T>(gradient), pointerTo<T>(factor), floatsOf(rowShift),
-                                      floatsOf(rowScale),     floatsOf(slabSums),   gradient.size(0),
-                                      widthOf(gradient)};
+void geluBackward(const at::Tensor& input, const at::Tensor& outputGradient, const at::Tensor& biasSums,
+                  kernels::GeluGate gate) {
+    runInSlabs(input, {biasSums}, [&]<class T>() {
+        return kernels::GeluBackward<T>{pointerTo<T>(outputGradient), pointerTo<T>(input), gate, widthOf(input)};
     });
-    sums.add_(slabSums.sum(0).view_as(sums));
 }
 
 at::Tensor swiGlu(const at::Tensor& gateAndUp) {
@@ -125,17 +144,33 @@ void swiGluBackward(const at::Tensor& gateAndUp, const at::Tensor& outputGradien
     });
 }
 
-void rotate(const at::Tensor& rows, int heads, const Rotation& rotation, Direction direction) {
-    const int pairs = widthOf(rotation.cosines);
-    runTyped(rows, {rows.size(0), pairs}, [&]<class T>() {
-        return kernels::Rope<T>{pointerTo<T>(rows),
-                                floatsOf(rotation.cosines),
-                                floatsOf(rotation.sines),
-                                widthOf(rows),
-                                heads,
-                                pairs,
-                                static_cast<float>(direction)};
+void rotate(const at::Tensor& rows, int heads, const Rotation& rotation) {
+    const int values = heads * widthOf(rotation.cosines);
+    runTyped(rows, {rows.size(0), values}, [&]<class T>() { return ropeKernel<T>(rows, 2 * values, rotation, 1); });
+}
+
+at::Tensor joinHeads(const HeadGradients& gradients, const Rotation& rotation, const at::Tensor& biasSums) {
+    const int keyWidth = widthOf(gradients.key);
+    const int turnedWidth = widthOf(gradients.query) + keyWidth;
+    at::Tensor fused = gradients.query.new_empty({gradients.query.size(0), turnedWidth + keyWidth});
+    runInSlabs(fused, {biasSums}, [&]<class T>() {
+        return kernels::JoinHeads<T>{pointerTo<T>(gradients.query), pointerTo<T>(gradients.key),
+                                     pointerTo<T>(gradients.value), ropeKernel<T>(fused, turnedWidth, rotation, -1),
+                                     keyWidth, widthOf(fused)};
     });
+    return fused;
+}
+
+at::Tensor patchesOf(const at::Tensor& tiles, int patchSide, const at::Tensor& scalesAndShifts, at::ScalarType dtype) {
+    const int gridSide = widthOf(tiles) / patchSide;
+    TORCH_CHECK(tiles.size(1) == gridSide * patchSide, "tiles of ", tiles.sizes(), " are no whole patches");
+    at::Tensor patches = tiles.new_empty({tiles.size(0) * gridSide * gridSide, 3 * patchSide * patchSide}, dtype);
+    runOnRows(patches, [&]<class T>() {
+        const float* scales = floatsOf(scalesAndShifts);
+        return kernels::Patches<T>{
+            pointerTo<std::uint8_t>(tiles), scales, scales + 3, pointerTo<T>(patches), gridSide, patchSide};
+    });
+    return patches;
 }
 
 at::Tensor crossEntropy(const at::Tensor& logits, int classes, const at::Tensor& targets, const at::Tensor& weights) {
@@ -174,8 +209,8 @@ Nf4 toNf4(const at::Tensor& values) {
 at::Tensor fromNf4(const Nf4& packed, at::ScalarType dtype) {
     const std::int64_t blocks = packed.scales.numel();
     at::Tensor values = packed.scales.new_empty({blocks * kernels::kNf4Block}, packed.scales.options().dtype(dtype));
-    const std::int64_t rows = (blocks + kernels::kNf4BlocksPerRow - 1) / kernels::kNf4BlocksPerRow;
-    runTyped(values, {rows, kernels::kNf4Block / 2}, [&]<class T>() {
+    const std::int64_t rows = piecesOf(blocks, kernels::kNf4BlocksPerRow);
+    runTyped(values, {rows, kernels::kNf4BlocksPerRow * kernels::kNf4Block / 2}, [&]<class T>() {
         return kernels::Nf4Decode<T>{pointerTo<std::uint8_t>(packed.codes), floatsOf(packed.scales),
                                      pointerTo<T>(values), blocks};
     });

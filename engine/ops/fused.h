@@ -1,11 +1,13 @@
 #pragma once
 
 #include "engine/ops/kernels/adamw.h"
+#include "engine/ops/kernels/gelu.h"
 
 #include <ATen/core/Tensor.h>
 
 /// Tensors in, our kernels out, on the CPU or CUDA. Matrices are contiguous [rows, width] in float32 or bfloat16;
-/// per-row values and sums are float32. An undefined tensor stands for an absent term.
+/// per-row values and sums are float32. An undefined tensor stands for an absent term, or for sums that nobody
+/// wants. Backward passes add to the sums of the parameters that they can reach in the same pass.
 namespace tilewright::ops {
 
 struct Normed {
@@ -16,16 +18,36 @@ struct Normed {
 
 /// LayerNorm with a bias, RMSNorm without.
 [[nodiscard]] Normed norm(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& bias, double epsilon);
-/// Adds the input's gradient to `inputGradient`. Reads `normed`'s statistics, not its output.
-void addNormGradient(const at::Tensor& inputGradient, const at::Tensor& outputGradient, const at::Tensor& input,
-                     const at::Tensor& weight, const Normed& normed, bool centres);
 
-/// base + rowScale * columnScale * branch
-[[nodiscard]] at::Tensor scaledSum(const at::Tensor& base, const at::Tensor& branch, const at::Tensor& columnScale,
-                                   const at::Tensor& rowScale);
-/// Adds the column sums of gradient * (factor - rowShift) * rowScale to `sums`.
-void addColumnSums(const at::Tensor& sums, const at::Tensor& gradient, const at::Tensor& factor = {},
-                   const at::Tensor& rowShift = {}, const at::Tensor& rowScale = {});
+struct NormSums {
+    at::Tensor weight;
+    at::Tensor bias;
+};
+/// The input's gradient, added in place to `residualGradient` if there is one. Reads `normed`'s statistics alone.
+[[nodiscard]] at::Tensor normBackward(const at::Tensor& outputGradient, const at::Tensor& input,
+                                      const at::Tensor& weight, const Normed& normed, bool centres,
+                                      const at::Tensor& residualGradient, const NormSums& sums);
+
+/// rowScale * columnScale * values
+struct ScaledBranch {
+    at::Tensor values;
+    at::Tensor columnScale;
+    at::Tensor rowScale;
+};
+[[nodiscard]] at::Tensor scaledSum(const at::Tensor& base, const ScaledBranch& branch);
+/// scaledSum(), and norm() of it.
+[[nodiscard]] std::pair<at::Tensor, Normed> normOfSum(const at::Tensor& base, const ScaledBranch& branch,
+                                                      const at::Tensor& weight, const at::Tensor& bias, double epsilon);
+/// The gradient of the branch's values, which only `scaleSums` needs. `biasSums` gets its column sums.
+[[nodiscard]] at::Tensor scaledSumBackward(const at::Tensor& outputGradient, const ScaledBranch& branch,
+                                           const at::Tensor& scaleSums, const at::Tensor& biasSums);
+
+void addColumnSums(const at::Tensor& sums, const at::Tensor& gradient);
+
+[[nodiscard]] at::Tensor gelu(const at::Tensor& input, kernels::GeluGate gate = {});
+/// Replaces `input` with its gradient. `biasSums` gets its column sums.
+void geluBackward(const at::Tensor& input, const at::Tensor& outputGradient, const at::Tensor& biasSums,
+                  kernels::GeluGate gate = {});
 
 [[nodiscard]] at::Tensor swiGlu(const at::Tensor& gateAndUp);
 /// Replaces `gateAndUp` with its gradient.
@@ -36,9 +58,23 @@ struct Rotation {
     at::Tensor cosines;
     at::Tensor sines;
 };
-enum class Direction : std::int8_t { Forward = 1, Back = -1 };
 /// Turns the first `heads` heads of each row in place.
-void rotate(const at::Tensor& rows, int heads, const Rotation& rotation, Direction direction);
+void rotate(const at::Tensor& rows, int heads, const Rotation& rotation);
+
+/// Contiguous, with a row for each row of the fused projection.
+struct HeadGradients {
+    at::Tensor query;
+    at::Tensor key;
+    at::Tensor value;
+};
+/// The gradient of the fused projection, with queries and keys turned back. `biasSums` gets its column sums.
+[[nodiscard]] at::Tensor joinHeads(const HeadGradients& gradients, const Rotation& rotation = {},
+                                   const at::Tensor& biasSums = {});
+
+/// From 8-bit [tiles, side, side, RGB] to a row of [RGB, patchSide, patchSide] for each patch. `scalesAndShifts` has the
+/// three factors of the channels, then the three terms to subtract.
+[[nodiscard]] at::Tensor patchesOf(const at::Tensor& tiles, int patchSide, const at::Tensor& scalesAndShifts,
+                                   at::ScalarType dtype);
 
 /// Each row's loss over its first `classes` logits. With `weights`, those logits become the gradient of
 /// weight * loss.

@@ -24,5 +24,6 @@ struct CudaProbe {
 
 /// The cause and the remedy, if GPU number `device` cannot be used.
 [[nodiscard]] std::optional<std::string> whyGpuIsUnusable(const CudaProbe& probe, int device, bool libTorchHasCuda);
+[[nodiscard]] std::optional<std::string> whyGpuHasNoFp8(const CudaProbe& probe, bool inBfloat16);
 
 } // namespace tilewright

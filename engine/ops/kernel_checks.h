@@ -22,6 +22,12 @@ struct Device;
 
 /// Compares every kernel, in values and gradients and on odd sizes, with ATen and its autograd on the CPU in float64.
 [[nodiscard]] std::vector<KernelCheck> checkKernels(const Device& device);
+/// The same for FP8's casts and products. Empty for a device that has none.
+[[nodiscard]] std::vector<KernelCheck> checkFp8(const Device& device);
+
+/// Throws Error if a GPU fails a check, or lacks FP8. A wrong kernel would spoil a run without a sign, and no test of
+/// ours has seen the user's GPU.
+void requireSoundKernels(const Device& device, bool withFp8);
 
 /// Opens the device as openDevice() does, and checks it.
 [[nodiscard]] DeviceReport examineDevice(std::string_view place, std::string_view dtype);

@@ -23,7 +23,9 @@ private Q_SLOTS:
 
     void kernelsMatchAten() {
         QFETCH(QString, dtype);
-        const std::vector<KernelCheck> checks = checkKernels(test::testDevice(dtype.toStdString()));
+        const Device device = test::testDevice(dtype.toStdString());
+        std::vector<KernelCheck> checks = checkKernels(device);
+        std::ranges::copy(checkFp8(device), std::back_inserter(checks));
         QVERIFY(checks.size() > 20);
         for (const KernelCheck& check : checks)
             QVERIFY2(check.passed(), (check.name + ": " + std::to_string(check.error)).c_str());

@@ -13,8 +13,8 @@ struct SumOfSquares {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        const float* x = values + (row * kFlatRow);
-        const float sum = lanes.sum(kFlatRow, [&](int i) { return x[i] * x[i]; });
+        const auto square = [](float x) { return x * x; };
+        const float sum = lanes.sum(kFlatRow, square, values + (row * kFlatRow));
         if (lanes.leads()) rowSums[row] = sum;
     }
 };
@@ -41,23 +41,20 @@ struct AdamW {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        float* master = masters + (row * kFlatRow);
-        float* gradient = gradients + (row * kFlatRow);
-        float* first = firstMoments + (row * kFlatRow);
-        float* second = secondMoments + (row * kFlatRow);
-        T* value = values + (row * kFlatRow);
-        lanes.each(kFlatRow, [&](int i) {
-            const float g = gradient[i] * terms.gradientScale;
-            const float m = first[i] + (terms.firstShare * (g - first[i]));
-            const float v = second[i] + (terms.secondShare * ((g * g) - second[i]));
-            const float updated = (master[i] * terms.decayFactor) -
+        const auto update = [&](int, float& master, float& gradient, float& first, float& second, T& value) {
+            const float g = gradient * terms.gradientScale;
+            const float m = first + (terms.firstShare * (g - first));
+            const float v = second + (terms.secondShare * ((g * g) - second));
+            const float updated = (master * terms.decayFactor) -
                                   (terms.stepSize * m / ((sqrtf(v) * terms.secondCorrection) + terms.epsilon));
-            gradient[i] = 0.0F;
-            first[i] = m;
-            second[i] = v;
-            master[i] = updated;
-            write(value[i], updated);
-        });
+            gradient = 0.0F;
+            first = m;
+            second = v;
+            master = updated;
+            write(value, updated);
+        };
+        const std::int64_t at = row * kFlatRow;
+        lanes.each(kFlatRow, update, masters + at, gradients + at, firstMoments + at, secondMoments + at, values + at);
     }
 };
 

@@ -1,36 +1,59 @@
 #pragma once
 
-#include <cstdint>
+#include "engine/ops/kernels/arithmetic.h"
+
+#include <array>
 #include <limits>
 
 namespace tilewright::kernels {
 
 struct VectorLanes {
     [[nodiscard]] static bool leads() { return true; }
+    static void wait() {}
 
-    template <class Body>
-    static void each(int count, Body body) {
-#pragma omp simd
-        for (int i = 0; i < count; ++i) body(i);
+    [[nodiscard]] static void* scratch() {
+        alignas(64) thread_local std::array<float, kMostScratchBytes / sizeof(float)> memory;
+        return memory.data();
     }
 
-    template <class Term>
-    static float sum(int count, Term term) {
+    template <class Body, class... Operand>
+    static void each(int count, Body body, Operand... operands) {
+#pragma omp simd
+        for (int i = 0; i < count; ++i) body(i, operands[i]...);
+    }
+
+    template <class Body>
+    static void spread(int groups, int /*count*/, Body body) {
+        for (int group = 0; group < groups; ++group) body(VectorLanes{}, group);
+    }
+
+    template <class Term, class... Operand>
+    static float sum(int count, Term term, Operand... operands) {
         float total = 0.0F;
 #pragma omp simd reduction(+ : total)
-        for (int i = 0; i < count; ++i) total += term(i);
+        for (int i = 0; i < count; ++i) total += termAt(i, term, operands...);
         return total;
     }
 
-    template <class Term>
-    static float max(int count, Term term) {
+    template <class Term, class... Operand>
+    static float max(int count, Term term, Operand... operands) {
         float peak = std::numeric_limits<float>::lowest();
 #pragma omp simd reduction(max : peak)
         for (int i = 0; i < count; ++i) {
-            const float value = term(i);
+            const float value = termAt(i, term, operands...);
             peak = value > peak ? value : peak;
         }
         return peak;
+    }
+
+private:
+    /// Code for the CPU alone may name no operands, and take the index.
+    template <class Term, class... Operand>
+    static float termAt(int index, Term& term, Operand... operands) {
+        if constexpr (sizeof...(Operand) == 0)
+            return term(index);
+        else
+            return term(operands[index]...);
     }
 };
 

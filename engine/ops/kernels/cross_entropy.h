@@ -16,18 +16,19 @@ struct CrossEntropy {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        T* x = logits + (row * rowWidth);
+        T* own = logits + (row * rowWidth);
         const auto target = static_cast<int>(targets[row]);
-        const float targetLogit = read(x[target]); // before the reductions, which no lane's write can overtake
-        const float peak = lanes.max(classes, [&](int i) { return read(x[i]); });
-        const float total = lanes.sum(classes, [&](int i) { return exponential(read(x[i]) - peak); });
+        const float targetLogit = read(own[target]); // before the reductions, which no lane's write can overtake
+        const auto logit = [](T x) { return read(x); };
+        const float peak = lanes.max(classes, logit, own);
+        const auto odds = [&](T x) { return exponential(read(x) - peak); };
+        const float total = lanes.sum(classes, odds, own);
         if (lanes.leads()) losses[row] = logf(total) + (peak - targetLogit);
         if (weights == nullptr) return;
         const float weight = weights[row];
         const float share = weight / total;
-        lanes.each(classes, [&](int i) {
-            write(x[i], (share * exponential(read(x[i]) - peak)) - (i == target ? weight : 0.0F));
-        });
+        const auto differentiate = [&](int i, T& x) { write(x, (share * odds(x)) - (i == target ? weight : 0.0F)); };
+        lanes.each(classes, differentiate, own);
     }
 };
 

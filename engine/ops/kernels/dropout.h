@@ -25,17 +25,14 @@ struct Dropout {
         const auto low = static_cast<std::uint32_t>(key ^ (key >> 31U));
         const auto threshold = static_cast<std::uint32_t>(rate * 4294967296.0F);
         const float scale = 1.0F / (1.0F - rate);
-        const T* x = input + (row * width);
-        T* y = output + (row * width);
-        const auto kept = [&](int i) {
+        const auto addKept = [&](int i, auto sum, T x, T& y) {
             std::uint32_t bits = (static_cast<std::uint32_t>(i) + low) * 0x9E3779B1U;
             bits = (bits ^ (bits >> 16U) ^ high) * 0x85EBCA6BU;
             bits = (bits ^ (bits >> 13U)) * 0xC2B2AE35U;
-            return read(x[i]) * (bits < threshold ? 0.0F : scale);
+            write(y, read(sum) + (read(x) * (bits < threshold ? 0.0F : scale)));
         };
-        if (base == nullptr) return lanes.each(width, [&](int i) { write(y[i], kept(i)); });
-        const T* sum = base + (row * width);
-        lanes.each(width, [&](int i) { write(y[i], read(sum[i]) + kept(i)); });
+        const std::int64_t at = row * width;
+        withOptional(base, at, {}, [&](auto sums) { lanes.each(width, addKept, sums, input + at, output + at); });
     }
 };
 

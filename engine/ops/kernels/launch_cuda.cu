@@ -1,57 +1,35 @@
 #include "engine/ops/gpu_probe.h"
+#include "engine/ops/kernels/block_lanes.h"
 #include "engine/ops/kernels/launch.h"
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
-#include <cfloat>
 #include <stdexcept>
 #include <string>
 
 namespace tilewright::kernels {
 namespace {
 
-constexpr int kWarp = 32;
-constexpr int kMostThreads = 512;
-constexpr int kValuesPerThread = 4;
+struct CudaBlock {
+    TILEWRIGHT_LANE static int thread() { return static_cast<int>(threadIdx.x); }
+    TILEWRIGHT_LANE static int threads() { return static_cast<int>(blockDim.x); }
+    TILEWRIGHT_LANE static void wait() { __syncthreads(); }
+    TILEWRIGHT_LANE static float exchange(float value, int mask) { return __shfl_xor_sync(0xFFFFFFFFU, value, mask); }
 
-struct BlockLanes {
-    __device__ static bool leads() { return threadIdx.x == 0; }
-
-    template <class Body>
-    __device__ static void each(int count, Body body) {
-#pragma unroll kValuesPerThread
-        for (int i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) body(i);
+    TILEWRIGHT_LANE static float* oneForEachWarp() {
+        __shared__ float values[kMostThreads / kWarp];
+        return values;
     }
 
-    template <class Term>
-    __device__ static float sum(int count, Term term) {
-        return reduce(count, term, 0.0F, [](float a, float b) { return a + b; });
-    }
-
-    template <class Term>
-    __device__ static float max(int count, Term term) {
-        return reduce(count, term, -FLT_MAX, [](float a, float b) { return fmaxf(a, b); });
-    }
-
-    template <class Term, class Combine>
-    __device__ static float reduce(int count, Term term, float value, Combine combine) {
-        __shared__ float ofWarp[kMostThreads / kWarp];
-        each(count, [&](int i) { value = combine(value, term(i)); });
-        for (int distance = kWarp / 2; distance > 0; distance /= 2)
-            value = combine(value, __shfl_xor_sync(0xFFFFFFFFU, value, distance));
-        __syncthreads(); // an earlier reduction may still be reading ofWarp
-        if (threadIdx.x % kWarp == 0) ofWarp[threadIdx.x / kWarp] = value;
-        __syncthreads();
-        value = ofWarp[0];
-        for (unsigned warp = 1; warp < blockDim.x / kWarp; ++warp) value = combine(value, ofWarp[warp]);
-        return value;
+    TILEWRIGHT_LANE static void* scratch() {
+        extern __shared__ float4 memory[];
+        return memory;
     }
 };
 
 template <class Kernel>
 __global__ void __launch_bounds__(kMostThreads) rowPerBlock(Kernel kernel) {
-    kernel(BlockLanes{}, blockIdx.x);
+    kernel(BlockLanes<CudaBlock>{}, blockIdx.x);
 }
 
 void check(cudaError_t status) {
@@ -63,12 +41,10 @@ void check(cudaError_t status) {
 void runOnCuda(const AnyKernel& kernel, Grid grid, int device, void* stream) {
     if (grid.rows == 0) return;
     check(cudaSetDevice(device));
-    const int warps = (grid.width + (kWarp * kValuesPerThread) - 1) / (kWarp * kValuesPerThread);
-    const int threads = std::min(warps * kWarp, kMostThreads);
     const auto blocks = static_cast<unsigned>(grid.rows);
-    std::visit(
-        [&](const auto& typed) { rowPerBlock<<<blocks, threads, 0, static_cast<cudaStream_t>(stream)>>>(typed); },
-        kernel);
+    const int threads = threadsFor(grid.width);
+    auto* const queue = static_cast<cudaStream_t>(stream);
+    std::visit([&](const auto& typed) { rowPerBlock<<<blocks, threads, grid.scratchBytes, queue>>>(typed); }, kernel);
     check(cudaGetLastError());
 }
 

@@ -31,6 +31,13 @@ TILEWRIGHT_LANE void forEachNf4Level(Visit visit) {
     visit(15U, 1.0F);
 }
 
+/// The two values whose codes share a byte.
+template <class T>
+struct Nf4Pair {
+    T earlier;
+    T later;
+};
+
 /// A row is a block.
 template <class T>
 struct Nf4Encode {
@@ -50,14 +57,15 @@ struct Nf4Encode {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t block) const {
-        const T* x = values + (block * kNf4Block);
-        std::uint8_t* pairs = codes + (block * (kNf4Block / 2));
-        const float peak = lanes.max(kNf4Block, [&](int i) { return fabsf(read(x[i])); });
+        const T* own = values + (block * kNf4Block);
+        const auto magnitude = [](T x) { return fabsf(read(x)); };
+        const float peak = lanes.max(kNf4Block, magnitude, own);
         const float inverse = peak > 0 ? 1.0F / peak : 0.0F;
-        lanes.each(kNf4Block / 2, [&](std::int64_t i) {
-            pairs[i] = static_cast<std::uint8_t>((nearest(read(x[2 * i]) * inverse) << 4U) |
-                                                 nearest(read(x[(2 * i) + 1]) * inverse));
-        });
+        const auto encode = [&](int, const Nf4Pair<T>& x, std::uint8_t& pair) {
+            pair = static_cast<std::uint8_t>((nearest(read(x.earlier) * inverse) << 4U) |
+                                             nearest(read(x.later) * inverse));
+        };
+        lanes.each(kNf4Block / 2, encode, reinterpret_cast<const Nf4Pair<T>*>(own), codes + (block * (kNf4Block / 2)));
         if (lanes.leads()) scales[block] = peak;
     }
 };
@@ -81,16 +89,16 @@ struct Nf4Decode {
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
         const std::int64_t first = row * kNf4BlocksPerRow;
-        for (std::int64_t block = first; block < blocks && block < first + kNf4BlocksPerRow; ++block) {
-            const std::uint8_t* pairs = codes + (block * (kNf4Block / 2));
-            T* y = values + (block * kNf4Block);
-            const float scale = scales[block];
-            lanes.each(kNf4Block / 2, [&](std::int64_t i) {
-                const std::uint32_t pair = pairs[i];
-                write(y[2 * i], levelOf(pair >> 4U) * scale);
-                write(y[(2 * i) + 1], levelOf(pair & 15U) * scale);
-            });
-        }
+        const int count = blocks - first < kNf4BlocksPerRow ? static_cast<int>(blocks - first) : kNf4BlocksPerRow;
+        lanes.spread(count, kNf4Block / 2, [&](const auto& team, int block) {
+            const float scale = scales[first + block];
+            const auto decode = [&](int, std::uint32_t pair, Nf4Pair<T>& y) {
+                write(y.earlier, levelOf(pair >> 4U) * scale);
+                write(y.later, levelOf(pair & 15U) * scale);
+            };
+            const std::int64_t at = (first + block) * (kNf4Block / 2);
+            team.each(kNf4Block / 2, decode, codes + at, reinterpret_cast<Nf4Pair<T>*>(values) + at);
+        });
     }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/kernels/arithmetic.h"
+#include "engine/ops/kernels/scaling.h"
 
 namespace tilewright::kernels {
 
@@ -18,16 +18,16 @@ struct Norm {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        const T* x = input + (row * width);
-        T* y = output + (row * width);
-        const float centre = bias == nullptr ? 0.0F : lanes.sum(width, [&](int i) { return read(x[i]); }) / width;
-        const float squares = lanes.sum(width, [&](int i) { return (read(x[i]) - centre) * (read(x[i]) - centre); });
-        const float scale = 1.0F / sqrtf((squares / width) + epsilon);
-        const auto scaled = [&](int i) { return (read(x[i]) - centre) * scale * read(weight[i]); };
-        if (bias == nullptr)
-            lanes.each(width, [&](int i) { write(y[i], scaled(i)); });
-        else
-            lanes.each(width, [&](int i) { write(y[i], scaled(i) + read(bias[i])); });
+        const T* own = input + (row * width);
+        const auto value = [](T x) { return read(x); };
+        const float centre = bias == nullptr ? 0.0F : lanes.sum(width, value, own) / width;
+        const auto square = [&](T x) { return (read(x) - centre) * (read(x) - centre); };
+        const float scale = 1.0F / sqrtf((lanes.sum(width, square, own) / width) + epsilon);
+        const auto normalise = [&](int, T x, T factor, auto shift, T& y) {
+            write(y, ((read(x) - centre) * scale * read(factor)) + read(shift));
+        };
+        withOptional(bias, 0, {},
+                     [&](auto shifts) { lanes.each(width, normalise, own, weight, shifts, output + (row * width)); });
         if (lanes.leads()) {
             mean[row] = centre;
             inverseDeviation[row] = scale;
@@ -35,31 +35,53 @@ struct Norm {
     }
 };
 
-/// Adds the gradient of Norm's input to `inputGradient`, which on entry holds the residual branch's.
+/// A residual sum and the norm of it. Each lane reads back only what it wrote itself.
+template <class T>
+struct NormOfSum {
+    ScaledSum<T> sum;
+    Norm<T> norm;
+
+    template <class Lanes>
+    TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
+        sum(lanes, row);
+        norm(lanes, row);
+    }
+};
+
+/// inputGradient = residualGradient + the gradient of Norm's input. The former may be the latter itself, or null.
 template <class T>
 struct NormBackward {
+    static constexpr int kSums = 2;
+
     const T* outputGradient;
     const T* input;
     const T* weight;
     const float* mean;
     const float* inverseDeviation;
+    const T* residualGradient;
     T* inputGradient;
     int width;
     bool centres;
 
-    template <class Lanes>
-    TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        const T* dy = outputGradient + (row * width);
-        const T* x = input + (row * width);
-        T* dx = inputGradient + (row * width);
+    template <class Lanes, class Sums>
+    TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row, Sums ofWeight, Sums ofBias) const {
+        const std::int64_t at = row * width;
         const float centre = mean[row];
         const float scale = inverseDeviation[row];
-        const auto unit = [&](int i) { return (read(x[i]) - centre) * scale; };
-        const auto weighted = [&](int i) { return read(dy[i]) * read(weight[i]); };
-        const float shift = centres ? lanes.sum(width, weighted) / width : 0.0F;
-        const float along = lanes.sum(width, [&](int i) { return weighted(i) * unit(i); }) / width;
-        lanes.each(width,
-                   [&](int i) { write(dx[i], read(dx[i]) + (scale * (weighted(i) - shift - (unit(i) * along)))); });
+        const auto unit = [&](T x) { return (read(x) - centre) * scale; };
+        const auto weighted = [](T dy, T factor) { return read(dy) * read(factor); };
+        const auto aligned = [&](T dy, T factor, T x) { return weighted(dy, factor) * unit(x); };
+        const float along = lanes.sum(width, aligned, outputGradient + at, weight, input + at) / width;
+        const float shift = centres ? lanes.sum(width, weighted, outputGradient + at, weight) / width : 0.0F;
+        const auto differentiate = [&](int, T dy, T factor, T x, auto residual, T& dx, auto&& dFactor, auto&& dShift) {
+            write(dx, read(residual) + (scale * (weighted(dy, factor) - shift - (unit(x) * along))));
+            dFactor += read(dy) * unit(x);
+            dShift += read(dy);
+        };
+        withOptional(residualGradient, at, {}, [&](auto residuals) {
+            lanes.each(width, differentiate, outputGradient + at, weight, input + at, residuals, inputGradient + at,
+                       ofWeight, ofBias);
+        });
     }
 };
 

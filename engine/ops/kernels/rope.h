@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/kernels/arithmetic.h"
+#include "engine/ops/kernels/column_sums.h"
 
 namespace tilewright::kernels {
 
@@ -18,18 +18,44 @@ struct Rope {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        const float* cosine = cosines + (row * pairs);
-        const float* sine = sines + (row * pairs);
-        for (int head = 0; head < heads; ++head) {
-            T* first = rows + (row * rowWidth) + (head * 2 * pairs);
-            T* second = first + pairs;
-            lanes.each(pairs, [&](int i) {
-                const float a = read(first[i]);
-                const float b = read(second[i]);
-                write(first[i], (a * cosine[i]) - (b * sine[i] * direction));
-                write(second[i], (b * cosine[i]) + (a * sine[i] * direction));
-            });
-        }
+        const auto turn = [&](int, float cosine, float sine, T& first, T& second) {
+            const float a = read(first);
+            const float b = read(second);
+            write(first, (a * cosine) - (b * sine * direction));
+            write(second, (b * cosine) + (a * sine * direction));
+        };
+        lanes.spread(heads, pairs, [&](const auto& team, int head) {
+            T* own = rows + (row * rowWidth) + (head * 2 * pairs);
+            team.each(pairs, turn, cosines + (row * pairs), sines + (row * pairs), own, own + pairs);
+        });
+    }
+};
+
+/// Joins attention's three gradients into that of the fused projection, turns it back and sums the bias's gradient,
+/// while the row is in the cache. Without rope, `turnBack` has no heads.
+template <class T>
+struct JoinHeads {
+    static constexpr int kSums = 1;
+
+    const T* query;
+    const T* key;
+    const T* value;
+    Rope<T> turnBack; ///< its rows are the output
+    int keyWidth;
+    int width;
+
+    template <class Lanes, class Sums>
+    TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row, Sums ofBias) const {
+        const int queryWidth = width - (2 * keyWidth);
+        T* fused = turnBack.rows + (row * width);
+        const auto copy = [](int, T from, T& to) { to = from; };
+        lanes.each(queryWidth, copy, query + (row * queryWidth), fused);
+        lanes.each(keyWidth, copy, key + (row * keyWidth), fused + queryWidth);
+        lanes.each(keyWidth, copy, value + (row * keyWidth), fused + queryWidth + keyWidth);
+        lanes.wait();
+        turnBack(lanes, row);
+        lanes.wait();
+        ColumnSums<T>{turnBack.rows, width}(lanes, row, ofBias);
     }
 };
 

@@ -4,10 +4,6 @@
 
 namespace tilewright::kernels {
 
-TILEWRIGHT_LANE float sigmoid(float x) {
-    return 1.0F / (1.0F + exponential(-x));
-}
-
 /// A row of `gateAndUp` is `width` gate values and then `width` up values.
 template <class T>
 struct SwiGlu {
@@ -17,10 +13,9 @@ struct SwiGlu {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        const T* gate = gateAndUp + (row * 2 * width);
-        const T* up = gate + width;
-        T* y = output + (row * width);
-        lanes.each(width, [&](int i) { write(y[i], read(gate[i]) * sigmoid(read(gate[i])) * read(up[i])); });
+        const auto activate = [](int, T gate, T up, T& y) { write(y, read(gate) * sigmoid(read(gate)) * read(up)); };
+        const T* gates = gateAndUp + (row * 2 * width);
+        lanes.each(width, activate, gates, gates + width, output + (row * width));
     }
 };
 
@@ -33,15 +28,14 @@ struct SwiGluBackward {
 
     template <class Lanes>
     TILEWRIGHT_LANE void operator()(const Lanes& lanes, std::int64_t row) const {
-        const T* dy = outputGradient + (row * width);
-        T* gate = gateAndUp + (row * 2 * width);
-        T* up = gate + width;
-        lanes.each(width, [&](int i) {
-            const float g = read(gate[i]);
+        const auto differentiate = [](int, T dy, T& gate, T& up) {
+            const float g = read(gate);
             const float open = sigmoid(g);
-            write(gate[i], read(dy[i]) * read(up[i]) * open * (1.0F + (g * (1.0F - open))));
-            write(up[i], read(dy[i]) * g * open);
-        });
+            write(gate, read(dy) * read(up) * open * (1.0F + (g * (1.0F - open))));
+            write(up, read(dy) * g * open);
+        };
+        T* gates = gateAndUp + (row * 2 * width);
+        lanes.each(width, differentiate, outputGradient + (row * width), gates, gates + width);
     }
 };
 
