@@ -1,6 +1,7 @@
 #include "engine/model/adapter.h"
 
 #include "engine/model/adapter_tensors.h"
+#include "engine/ops/products.h"
 
 #include <ATen/ops/full.h>
 
@@ -50,23 +51,24 @@ at::Tensor Adapter::kept(const at::Tensor& input, const ops::Dropout& dropout) c
 }
 
 void Adapter::addTo(const at::Tensor& output, const at::Tensor& input, const ops::Dropout& dropout) const {
-    output.addmm_(kept(input, dropout).mm(m_a.value.t()), m_wide.t());
+    ops::multiply(ops::multiply(kept(input, dropout), m_a.value.t()), m_wide.t(),
+                  {.residual = output, .isInPlace = true});
 }
 
 void Adapter::backward(const at::Tensor& inputGradient, const at::Tensor& outputGradient, const at::Tensor& input,
                        const ops::Dropout& dropout) const {
-    const at::Tensor ofNarrow = outputGradient.mm(m_wide);
+    const at::Tensor ofNarrow = ops::multiply(outputGradient, m_wide);
     if (trains()) {
         const at::Tensor seen = kept(input, dropout);
         ops::addWeightGradient(m_a.gradient, ofNarrow, seen);
         const at::Tensor ofWide = m_b.gradient.new_zeros(m_wide.sizes());
-        ops::addWeightGradient(ofWide, outputGradient, seen.mm(m_a.value.t()));
+        ops::addWeightGradient(ofWide, outputGradient, ops::multiply(seen, m_a.value.t()));
         for (const Projection& each : m_projections) each.inFlat(m_b.gradient).add_(each.inWide(ofWide), each.scale);
     }
     if (drops(dropout))
-        ops::addDropped(inputGradient, ofNarrow.mm(m_a.value), dropout, m_site);
+        ops::addDropped(inputGradient, ops::multiply(ofNarrow, m_a.value), dropout, m_site);
     else
-        inputGradient.addmm_(ofNarrow, m_a.value);
+        ops::multiply(ofNarrow, m_a.value, {.residual = inputGradient, .isInPlace = true});
 }
 
 } // namespace tilewright

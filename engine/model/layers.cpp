@@ -2,6 +2,7 @@
 
 #include "engine/model/adapter.h"
 #include "engine/ops/decoding.h"
+#include "engine/ops/products.h"
 
 namespace tilewright {
 
@@ -47,9 +48,9 @@ at::Tensor Linear::forward(const at::Tensor& input, const ops::Dropout& dropout)
 
 at::Tensor Linear::forwardOnto(const at::Tensor& residual, const at::Tensor& input, const ops::Dropout& dropout) const {
     const at::ScalarType dtype = input.scalar_type();
-    at::Tensor output = m_weight->fp8
-                            ? ops::project(ops::toFp8(input, {.straight = true}), matrixInFp8({.straight = true}), valueOf(m_bias), dtype)
-                            : ops::project(input, matrix(dtype), valueOf(m_bias), residual);
+    at::Tensor output = m_weight->fp8 ? ops::project(ops::toFp8(input, {.straight = true}),
+                                                     matrixInFp8({.straight = true}), valueOf(m_bias), dtype)
+                                      : ops::project(input, matrix(dtype), valueOf(m_bias), residual);
     if (m_weight->fp8 && residual.defined()) output.add_(residual);
     if (m_weight->adapter) m_weight->adapter->addTo(output, input, dropout);
     return output;
@@ -65,7 +66,7 @@ at::Tensor Linear::backwardWithoutAdapters(const at::Tensor& outputGradient, con
     const at::ScalarType dtype = outputGradient.scalar_type();
     if (!m_weight->fp8) {
         addWeightGradient(outputGradient, input);
-        return outputGradient.mm(matrix(dtype));
+        return ops::multiply(outputGradient, matrix(dtype));
     }
     const ops::Fp8 gradient =
         ops::toFp8(outputGradient, {.straight = true, .transposed = m_weight->trains(), .isGradient = true});

@@ -48,7 +48,8 @@ struct QueryKeyValue {
 };
 
 /// From the gradients of a QueryKeyValue that was made with `segments`.
-[[nodiscard]] HeadGradients gradientsByRow(const HeadGradients& ofViews, const Segments& segments, at::ScalarType dtype);
+[[nodiscard]] HeadGradients gradientsByRow(const HeadGradients& ofViews, const Segments& segments,
+                                           at::ScalarType dtype);
 
 struct Attended {
     at::Tensor output;             ///< [rows, query heads * size]
@@ -57,12 +58,12 @@ struct Attended {
 
 [[nodiscard]] bool usesCudaFlash(const Heads& heads, const Segments& segments);
 [[nodiscard]] Attended attend(const at::Tensor& fused, const Heads& heads, const Segments& segments);
-[[nodiscard]] HeadGradients attendBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
-                                        const Segments& segments, const Attended& attended);
+[[nodiscard]] HeadGradients attendBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
+                                           const Heads& heads, const Segments& segments, const Attended& attended);
 
 // The same from products and a softmax, a slice of queries at a time. For GPUs without flash attention.
 [[nodiscard]] at::Tensor attendPlainly(const at::Tensor& fused, const Heads& heads, const Segments& segments);
 [[nodiscard]] HeadGradients attendPlainlyBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
-                                               const Heads& heads, const Segments& segments);
+                                                  const Heads& heads, const Segments& segments);
 
 } // namespace tilewright::ops

@@ -40,7 +40,7 @@ Attended attendOnCpu(const at::Tensor& fused, const Heads& heads, const Segments
 }
 
 HeadGradients attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
-                               const Segments& segments, const Attended& attended) {
+                                  const Segments& segments, const Attended& attended) {
     const at::ScalarType type = workingTypeOf(fused, heads);
     const QueryKeyValue in(fused.to(type).contiguous(), heads, segments);
     const at::Tensor output = attended.output.to(type);

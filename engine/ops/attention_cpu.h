@@ -16,6 +16,6 @@ std::vector<Total> runningTotals(std::span<const int> lengths) {
 
 [[nodiscard]] Attended attendOnCpu(const at::Tensor& fused, const Heads& heads, const Segments& segments);
 [[nodiscard]] HeadGradients attendOnCpuBackward(const at::Tensor& outputGradient, const at::Tensor& fused,
-                                             const Heads& heads, const Segments& segments, const Attended& attended);
+                                                const Heads& heads, const Segments& segments, const Attended& attended);
 
 } // namespace tilewright::ops

@@ -65,7 +65,7 @@ at::Tensor attendPlainly(const at::Tensor& fused, const Heads& heads, const Segm
 }
 
 HeadGradients attendPlainlyBackward(const at::Tensor& outputGradient, const at::Tensor& fused, const Heads& heads,
-                                 const Segments& segments) {
+                                    const Segments& segments) {
     const QueryKeyValue in(fused.to(at::kFloat), heads, segments);
     const at::Tensor upstream = outputGradient.to(at::kFloat).view(in.query.sizes());
     const at::Tensor ofQuery = in.query.new_empty(in.query.sizes());

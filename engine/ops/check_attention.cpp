@@ -34,10 +34,12 @@ void checkAttention(Bench& bench, const std::string& name, const ops::Heads& hea
     const ops::Attended attended = ops::attend(fused.ours, heads, segments);
     const std::string used = ops::usesCudnn(heads, segments) ? name + " (cuDNN)" : name;
     bench.compare(used, attended.output, exact);
-    bench.compare(used + ", gradient", ops::joinHeads(ops::attendBackward(upstream.ours, fused.ours, heads, segments, attended)),
+    bench.compare(used + ", gradient",
+                  ops::joinHeads(ops::attendBackward(upstream.ours, fused.ours, heads, segments, attended)),
                   fused.exact.grad());
     bench.compare(name + ", plain", ops::attendPlainly(fused.ours, heads, segments), exact);
-    bench.compare(name + ", plain gradient", ops::joinHeads(ops::attendPlainlyBackward(upstream.ours, fused.ours, heads, segments)),
+    bench.compare(name + ", plain gradient",
+                  ops::joinHeads(ops::attendPlainlyBackward(upstream.ours, fused.ours, heads, segments)),
                   fused.exact.grad());
 }
 

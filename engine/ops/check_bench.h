@@ -42,7 +42,8 @@ public:
         m_checks.push_back({std::move(name), error.item<double>(), tolerance});
     }
 
-    void compareSums(std::string name, const Operand& sums, const at::Tensor& added, double tolerance = kFloatTolerance) {
+    void compareSums(std::string name, const Operand& sums, const at::Tensor& added,
+                     double tolerance = kFloatTolerance) {
         compare(std::move(name), sums.ours, sums.exact.add(added), tolerance);
     }
 

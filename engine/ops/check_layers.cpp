@@ -101,7 +101,9 @@ void checkRope(Bench& bench) {
 
     const ops::Rotation rotation{angles.ours.cos(), angles.ours.sin()};
     ops::rotate(input.ours.flatten(1), 4, rotation);
-    const auto heads = [&](int first, int count) { return upstream.ours.narrow(1, first, count).flatten(1).contiguous(); };
+    const auto heads = [&](int first, int count) {
+        return upstream.ours.narrow(1, first, count).flatten(1).contiguous();
+    };
     bench.compare("rope", input.ours, exact);
     bench.compare("rope, gradient", ops::joinHeads({heads(0, 3), heads(3, 1), heads(4, 1)}, rotation, biasSums.ours),
                   input.exact.grad().flatten(1));
@@ -111,8 +113,11 @@ void checkRope(Bench& bench) {
 void checkPatches(Bench& bench) {
     constexpr int kSide = 14;
     const Operand terms = bench.random({2, 3, 1, 1}, at::kFloat);
-    const at::Tensor tiles =
-        bench.random({2, 3 * kSide, 3 * kSide, 3}, at::kFloat, 1e4).ours.abs().to(at::kInt).remainder(256).to(at::kByte);
+    const at::Tensor tiles = bench.random({2, 3 * kSide, 3 * kSide, 3}, at::kFloat, 1e4)
+                                 .ours.abs()
+                                 .to(at::kInt)
+                                 .remainder(256)
+                                 .to(at::kByte);
     const at::Tensor pixels = tiles.cpu().permute({0, 3, 1, 2}).mul(terms.exact[0]).sub(terms.exact[1]);
     bench.compare("patches of tiles", ops::patchesOf(tiles, kSide, terms.ours, bench.device().dtype),
                   at::im2col(pixels, {kSide, kSide}, {1, 1}, {0, 0}, {kSide, kSide}).mT().flatten(0, 1));

@@ -1,6 +1,7 @@
 #include "engine/ops/decoding.h"
 
 #include "engine/ops/kernels/decoding_cpu.h"
+#include "engine/ops/products.h"
 
 #include <ATen/ops/_flash_attention_forward.h>
 #include <ATen/ops/arange.h>
@@ -66,11 +67,8 @@ at::Tensor attendFromTheStart(const at::Tensor& fused, const Heads& heads, const
 
 at::Tensor project(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& bias,
                    const at::Tensor& residual) {
-    if (!input.is_cpu() || input.size(0) > kFewRows || !input.is_contiguous() || !weight.is_contiguous()) {
-        const at::Tensor& base = bias.defined() ? bias : residual;
-        const at::Tensor output = base.defined() ? base.addmm(input, weight.t()) : input.mm(weight.t());
-        return bias.defined() && residual.defined() ? output.add_(residual) : output;
-    }
+    if (!input.is_cpu() || input.size(0) > kFewRows || !input.is_contiguous() || !weight.is_contiguous())
+        return multiply(input, weight.t(), {bias, residual});
     TORCH_CHECK(input.size(1) == weight.size(1), "project: ", input.sizes(), " does not fit ", weight.sizes());
     at::Tensor output = input.new_empty({input.size(0), weight.size(0)});
     kernels::run(kernels::FewRowsProduct{.isFloat = input.scalar_type() == at::kFloat,

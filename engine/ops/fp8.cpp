@@ -10,8 +10,8 @@ namespace {
 /// left * right^T, the one arrangement that the tensor cores take in FP8.
 at::Tensor product(const at::Tensor& left, const at::Tensor& leftScale, const at::Tensor& right,
                    const at::Tensor& rightScale, at::ScalarType dtype, const at::Tensor& bias = {}) {
-    return at::_scaled_mm(left, right.t(), leftScale, rightScale,
-                          bias.defined() ? std::optional(bias) : std::nullopt, std::nullopt, dtype);
+    return at::_scaled_mm(left, right.t(), leftScale, rightScale, bias.defined() ? std::optional(bias) : std::nullopt,
+                          std::nullopt, dtype);
 }
 
 std::uint8_t* codesOf(const at::Tensor& tensor) {

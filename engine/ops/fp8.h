@@ -2,8 +2,8 @@
 
 #include <ATen/core/Tensor.h>
 
-/// Products of 8-bit floats. A matrix has one scale, which is a power of two, so that a value's rounding does not depend
-/// on the other rows unless it is thousands of times smaller than they are.
+/// Products of 8-bit floats. A matrix has one scale, which is a power of two, so that a value's rounding does not
+/// depend on the other rows unless it is thousands of times smaller than they are.
 namespace tilewright::ops {
 
 /// The widths of both factors have to be multiples of this.

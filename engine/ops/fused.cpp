@@ -1,8 +1,8 @@
 #include "engine/ops/fused.h"
 
 #include "engine/ops/kernel_runner.h"
+#include "engine/ops/products.h"
 
-#include <ATen/ops/addmm.h>
 #include <ATen/ops/empty_like.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
@@ -32,8 +32,13 @@ kernels::ScaledSum<T> sumKernel(const at::Tensor& base, const ScaledBranch& bran
 template <class T>
 kernels::Rope<T> ropeKernel(const at::Tensor& rows, int turnedWidth, const Rotation& rotation, float direction) {
     const int pairs = rotation.cosines.defined() ? widthOf(rotation.cosines) : 0;
-    return {pointerTo<T>(rows), floatsOf(rotation.cosines), floatsOf(rotation.sines), widthOf(rows),
-            pairs > 0 ? turnedWidth / (2 * pairs) : 0, pairs, direction};
+    return {pointerTo<T>(rows),
+            floatsOf(rotation.cosines),
+            floatsOf(rotation.sines),
+            widthOf(rows),
+            pairs > 0 ? turnedWidth / (2 * pairs) : 0,
+            pairs,
+            direction};
 }
 
 void runDropout(const at::Tensor& output, const at::Tensor& base, const at::Tensor& input, const Dropout& dropout,
@@ -92,7 +97,8 @@ std::pair<at::Tensor, Normed> normOfSum(const at::Tensor& base, const ScaledBran
     const at::Tensor sum = at::empty_like(base);
     const Normed normed = roomToNorm(sum);
     runOnRows(base, [&]<class T>() {
-        return kernels::NormOfSum<T>{sumKernel<T>(base, branch, sum), normKernel<T>(sum, weight, bias, epsilon, normed)};
+        return kernels::NormOfSum<T>{sumKernel<T>(base, branch, sum),
+                                     normKernel<T>(sum, weight, bias, epsilon, normed)};
     });
     return {sum, normed};
 }
@@ -117,8 +123,9 @@ void addColumnSums(const at::Tensor& sums, const at::Tensor& gradient) {
 
 at::Tensor gelu(const at::Tensor& input, kernels::GeluGate gate) {
     at::Tensor output = at::empty_like(input);
-    runOnRows(input,
-              [&]<class T>() { return kernels::Gelu<T>{pointerTo<T>(input), pointerTo<T>(output), gate, widthOf(input)}; });
+    runOnRows(input, [&]<class T>() {
+        return kernels::Gelu<T>{pointerTo<T>(input), pointerTo<T>(output), gate, widthOf(input)};
+    });
     return output;
 }
 
@@ -154,9 +161,12 @@ at::Tensor joinHeads(const HeadGradients& gradients, const Rotation& rotation, c
     const int turnedWidth = widthOf(gradients.query) + keyWidth;
     at::Tensor fused = gradients.query.new_empty({gradients.query.size(0), turnedWidth + keyWidth});
     runInSlabs(fused, {biasSums}, [&]<class T>() {
-        return kernels::JoinHeads<T>{pointerTo<T>(gradients.query), pointerTo<T>(gradients.key),
-                                     pointerTo<T>(gradients.value), ropeKernel<T>(fused, turnedWidth, rotation, -1),
-                                     keyWidth, widthOf(fused)};
+        return kernels::JoinHeads<T>{pointerTo<T>(gradients.query),
+                                     pointerTo<T>(gradients.key),
+                                     pointerTo<T>(gradients.value),
+                                     ropeKernel<T>(fused, turnedWidth, rotation, -1),
+                                     keyWidth,
+                                     widthOf(fused)};
     });
     return fused;
 }
@@ -167,8 +177,8 @@ at::Tensor patchesOf(const at::Tensor& tiles, int patchSide, const at::Tensor& s
     at::Tensor patches = tiles.new_empty({tiles.size(0) * gridSide * gridSide, 3 * patchSide * patchSide}, dtype);
     runOnRows(patches, [&]<class T>() {
         const float* scales = floatsOf(scalesAndShifts);
-        return kernels::Patches<T>{
-            pointerTo<std::uint8_t>(tiles), scales, scales + 3, pointerTo<T>(patches), gridSide, patchSide};
+        return kernels::Patches<T>{pointerTo<std::uint8_t>(tiles), scales,   scales + 3,
+                                   pointerTo<T>(patches),          gridSide, patchSide};
     });
     return patches;
 }
@@ -233,13 +243,7 @@ double euclideanNorm(const at::Tensor& flat) {
 }
 
 void addWeightGradient(const at::Tensor& sums, const at::Tensor& outputGradient, const at::Tensor& input) {
-    at::Tensor matrix = sums.view({outputGradient.size(1), input.size(1)});
-    if (input.scalar_type() == at::kFloat)
-        matrix.addmm_(outputGradient.t(), input);
-    else if (input.is_cuda())
-        at::addmm_out(matrix, matrix, outputGradient.t(), input, at::kFloat);
-    else
-        matrix.add_(outputGradient.t().mm(input)); // the CPU has no product with a wider result
+    addProduct(sums, outputGradient.t(), input);
 }
 
 } // namespace tilewright::ops

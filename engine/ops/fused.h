@@ -71,8 +71,8 @@ struct HeadGradients {
 [[nodiscard]] at::Tensor joinHeads(const HeadGradients& gradients, const Rotation& rotation = {},
                                    const at::Tensor& biasSums = {});
 
-/// From 8-bit [tiles, side, side, RGB] to a row of [RGB, patchSide, patchSide] for each patch. `scalesAndShifts` has the
-/// three factors of the channels, then the three terms to subtract.
+/// From 8-bit [tiles, side, side, RGB] to a row of [RGB, patchSide, patchSide] for each patch. `scalesAndShifts` has
+/// the three factors of the channels, then the three terms to subtract.
 [[nodiscard]] at::Tensor patchesOf(const at::Tensor& tiles, int patchSide, const at::Tensor& scalesAndShifts,
                                    at::ScalarType dtype);
 

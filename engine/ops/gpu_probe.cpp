@@ -55,8 +55,10 @@ std::optional<std::string> whyGpuIsUnusable(const CudaProbe& probe, int device, 
 std::optional<std::string> whyGpuHasNoFp8(const CudaProbe& probe, bool inBfloat16) {
     constexpr int kAda = 89;
     if (probe.architecture < kAda)
-        return fmt::format("{} has compute capability {}.{}, and FP8 needs 8.9 or more (Ada, Hopper or Blackwell). Turn "
-                           "fp8 off", probe.name, probe.architecture / 10, probe.architecture % 10);
+        return fmt::format(
+            "{} has compute capability {}.{}, and FP8 needs 8.9 or more (Ada, Hopper or Blackwell). Turn "
+            "fp8 off",
+            probe.name, probe.architecture / 10, probe.architecture % 10);
     if (!inBfloat16) return "on a GPU it goes with bfloat16. Pass --dtype bfloat16, or turn fp8 off";
     return std::nullopt;
 }

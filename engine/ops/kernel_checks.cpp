@@ -6,6 +6,7 @@
 #include "engine/ops/fp8.h"
 #include "engine/ops/gpu_probe.h"
 #include "engine/ops/kernels/nf4.h"
+#include "engine/ops/products.h"
 
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
@@ -20,8 +21,8 @@ namespace {
 using namespace checks;
 
 void checkLinearGradients(Bench& bench) {
-    const Operand upstream = bench.random({kRows, kWidth});
-    const Operand input = bench.random({kRows, 72});
+    const Operand upstream = bench.random({5 * kRows, kWidth});
+    const Operand input = bench.random({5 * kRows, 72});
     const Operand weightSums = bench.sums({kWidth, 72});
     ops::addWeightGradient(weightSums.ours, upstream.ours, input.ours);
     bench.compareSums("weight gradient", weightSums, upstream.exact.t().mm(input.exact), 0);
@@ -30,6 +31,23 @@ void checkLinearGradients(Bench& bench) {
         const Operand biasSums = bench.sums({gradient.ours.size(1)});
         ops::addColumnSums(biasSums.ours, gradient.ours);
         bench.compareSums(fmt::format("bias gradient of {}", gradient.ours.size(1)), biasSums, gradient.exact.sum(0));
+    }
+}
+
+/// The longer inner dimension is summed in pieces.
+void checkProducts(Bench& bench) {
+    const Operand input = bench.random({kRows, 70});
+    const Operand weight = bench.random({kWidth, 70});
+    const Operand bias = bench.random({kWidth}, {}, 10);
+    const Operand residual = bench.random({kRows, kWidth}, {}, 10);
+    bench.compare("product, with bias and residual",
+                  ops::multiply(input.ours, weight.ours.t(), {bias.ours, residual.ours, true}),
+                  residual.exact.addmm(input.exact, weight.exact.t()).add(bias.exact));
+    for (const std::int64_t inner : {1538, 4102}) {
+        const Operand left = bench.random({11, inner});
+        const Operand right = bench.random({inner, 117});
+        bench.compare(fmt::format("product over {}", inner), ops::multiply(left.ours, right.ours),
+                      left.exact.mm(right.exact));
     }
 }
 
@@ -163,6 +181,7 @@ std::vector<KernelCheck> checkKernels(const Device& device) {
     const c10::AutoGradMode withAutograd(true);
     Bench bench(device);
     checkLayerKernels(bench);
+    checkProducts(bench);
     checkLinearGradients(bench);
     checkCrossEntropy(bench);
     checkDropout(bench);

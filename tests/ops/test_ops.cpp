@@ -1,7 +1,9 @@
 #include "engine/base/files.h"
+#include "engine/ops/fp8.h"
 #include "engine/ops/fused.h"
 #include "engine/ops/gpu_probe.h"
 #include "engine/ops/kernel_checks.h"
+#include "engine/ops/kernels/fp8.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test_device.h"
 
@@ -49,6 +51,35 @@ private Q_SLOTS:
             kernels::write(stored, std::bit_cast<float>(bits));
             QVERIFY(std::isnan(kernels::read(stored)));
         }
+    }
+
+    void fp8RoundsEveryBfloat16AsAtenDoes() {
+        for (std::uint32_t bits = 0; bits <= 0xFFFF; ++bits) {
+            const float value = kernels::read(static_cast<kernels::Bf16>(bits));
+            if (std::abs(value) < 128) QCOMPARE(kernels::kE4M3.codeOf(value), c10::Float8_e4m3fn(value).x);
+            if (std::abs(value) < 32768) QCOMPARE(kernels::kE5M2.codeOf(value), c10::Float8_e5m2(value).x);
+        }
+    }
+
+    void fp8HidesNothingThatIsNotFinite() {
+        const Device device = test::testDevice("bfloat16");
+        for (const bool isGradient : {false, true}) {
+            for (const double bad : {std::nan(""), std::numeric_limits<double>::infinity()}) {
+                const at::Tensor matrix = at::ones({3, 16}, device.options());
+                matrix[1][5].fill_(bad);
+                const ops::Fp8 cast = ops::toFp8(matrix, {.straight = true, .isGradient = isGradient});
+                QVERIFY(std::isnan(cast.straight.cpu().to(at::kFloat)[1][5].item<float>()));
+            }
+            const ops::Fp8 zeros = ops::toFp8(at::ones({3, 16}, device.options()).zero_(), {true, false, isGradient});
+            QCOMPARE(zeros.straight.to(at::kFloat).mul(zeros.scale).abs().max().item<float>(), 0.0F);
+        }
+    }
+
+    void refusesFp8OnAGpuWithoutIt() {
+        QVERIFY(
+            whyGpuHasNoFp8({.architecture = 80, .name = "A100"}, true)->starts_with("A100 has compute capability 8.0"));
+        QVERIFY(whyGpuHasNoFp8({.architecture = 90}, false)->find("--dtype bfloat16") != std::string::npos);
+        QVERIFY(!whyGpuHasNoFp8({.architecture = 89}, true));
     }
 
     void aNanLogitSpoilsItsRowAlone() {

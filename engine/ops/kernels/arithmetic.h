@@ -2,7 +2,8 @@
 
 // A kernel is a struct of pointers whose operator()(lanes, row) does one row's work. `lanes` is a CPU's vector unit
 // or a CUDA thread block, so both devices run the same formulas:
-//   lanes.each(n, f, a, b...)  calls f(i, a[i], b[i]...) for i in [0, n); a lane gets the same i in every call. On a GPU
+//   lanes.each(n, f, a, b...)  calls f(i, a[i], b[i]...) for i in [0, n); a lane gets the same i in every call. On a
+//   GPU
 //                              the operands are moved 16 bytes at a time, and those that are not const are written back
 //   lanes.sum(n, f, a...)      and lanes.max(n, f, a...) reduce f(a[i]...), and give every lane the result
 //   lanes.spread(groups, n, f) calls f(team, group) for each group; `team.each` takes up to n values

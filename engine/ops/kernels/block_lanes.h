@@ -3,7 +3,6 @@
 #include "engine/ops/kernels/arithmetic.h"
 
 #include <cfloat>
-#include <type_traits>
 
 // The lanes of a GPU's thread block. All that they need of CUDA comes from `Block`, so a test can run them on a CPU.
 namespace tilewright::kernels {
@@ -18,9 +17,9 @@ inline int threadsFor(int width) {
     return warps * kWarp < kMostThreads ? warps * kWarp : kMostThreads;
 }
 
-template <class T>
-struct alignas(sizeof(T) == 1 ? kRun : 16) Run {
-    T values[kRun];
+template <class T, int Count = kRun>
+struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) Run {
+    T values[Count];
     TILEWRIGHT_LANE T& operator[](int index) { return values[index]; }
 };
 
@@ -35,8 +34,22 @@ TILEWRIGHT_LANE Run<T> loadRun(const T* operand, int first) {
 }
 
 template <class T>
-TILEWRIGHT_LANE void storeRun(T* operand, int first, const Run<std::remove_const_t<T>>& run) {
-    if constexpr (!std::is_const_v<T>) *reinterpret_cast<Run<T>*>(operand + first) = run;
+TILEWRIGHT_LANE void storeRun(const T* /*operand*/, int /*first*/, const Run<T>& /*run*/) {}
+
+template <class T>
+TILEWRIGHT_LANE void storeRun(T* operand, int first, const Run<T>& run) {
+#ifdef __CUDACC__ // nvcc splits a plain assignment into small stores wherever another store might overlap it
+    if constexpr (sizeof run >= 16) {
+        const auto words = withBitsOf<Run<uint4, sizeof run / 16>>(run);
+        auto* to = reinterpret_cast<uint4*>(operand + first);
+        for (const uint4& each : words.values)
+            asm volatile("st.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to++), "r"(each.x), "r"(each.y), "r"(each.z),
+                         "r"(each.w)
+                         : "memory");
+        return;
+    }
+#endif
+    *reinterpret_cast<Run<T>*>(operand + first) = run;
 }
 
 TILEWRIGHT_LANE bool holdsRuns(Everywhere /*operand*/) {

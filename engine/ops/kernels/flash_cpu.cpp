@@ -1,7 +1,8 @@
 #include "engine/ops/kernels/flash_cpu.h"
 
-#include "engine/ops/kernels/cpu_lanes.h"
+#include "engine/ops/kernels/avx512.h"
 #include "engine/ops/kernels/small_products.h"
+#include "engine/ops/kernels/softmax_rows.h"
 
 #include <algorithm>
 
@@ -139,14 +140,8 @@ struct Forward {
                     // The padding is masked rather than left out, so that every loop is whole vectors.
                     float* score = scores[row];
                     std::fill(score + visible, score + patch.keys, -std::numeric_limits<float>::infinity());
-                    const float scale = task.scale;
-                    const float peak =
-                        std::max(peaks[query], scale * VectorLanes::max(patch.keys, [&](int i) { return score[i]; }));
-                    const float total = VectorLanes::sum(patch.keys, [&](int i) {
-                        const float share = exponential((score[i] * scale) - peak);
-                        write(weight[i], share);
-                        return share;
-                    });
+                    const float peak = std::max(peaks[query], task.scale * Softmax<T>::peakOf(score, patch.keys));
+                    const float total = Softmax<T>::weigh({score, patch.keys, task.scale, peak}, weight);
                     const float fade = exponential(peaks[query] - peak);
                     if (firstKey > 0) VectorLanes::each(size, [&, sum = sums[query]](int i) { sum[i] *= fade; });
                     totals[query] = (totals[query] * fade) + total;
@@ -215,13 +210,8 @@ struct Backward {
                     float* score = scores[row];
                     std::fill(score + task.visibleKeys(patch, row), score + patch.keys,
                               -std::numeric_limits<float>::infinity());
-                    VectorLanes::each(patch.keys, [score, scale = task.scale, shift = task.logSumExp[query],
-                                                   expected = expectations[query], weight = weights[row],
-                                                   ofWeight = ofWeights[row], ofScore = ofScores[row]](int i) {
-                        const float share = exponential((score[i] * scale) - shift);
-                        write(weight[i], share);
-                        write(ofScore[i], share * (ofWeight[i] - expected) * scale);
-                    });
+                    Softmax<T>::differentiate({score, patch.keys, task.scale, task.logSumExp[query]}, ofWeights[row],
+                                              expectations[query], weights[row], ofScores[row]);
                 }
                 const int block = patch.firstQuery / kQueries * size;
                 keys.multiply(ofScores, patch.queries, patch.keys, size, ofQueries.from(patch.firstQuery),
