@@ -7,6 +7,7 @@
 #include "engine/project/memory_settings.h"
 #include "engine/project/mixture_settings.h"
 #include "engine/project/packing_settings.h"
+#include "engine/project/precision_settings.h"
 #include "engine/project/preference_settings.h"
 #include "engine/project/rank_settings.h"
 #include "engine/project/record_settings.h"
@@ -114,6 +115,7 @@ std::span<const SettingSpec> allSettings() {
         add(setting::kOfStage, SettingScope::Stage);
         add(setting::kOfReplay, SettingScope::Stage);
         add(setting::kOfTuning, SettingScope::Stage);
+        add(setting::kOfPrecision, SettingScope::Stage);
         add(setting::kOfPreference, SettingScope::Stage);
         return all;
     }();

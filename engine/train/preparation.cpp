@@ -7,6 +7,7 @@
 #include "engine/model/untrained_tokens.h"
 #include "engine/ops/kernel_checks.h"
 #include "engine/project/adapter_folder.h"
+#include "engine/project/precision_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
 #include "engine/train/fit/disk_plan.h"
@@ -17,14 +18,6 @@
 
 namespace tilewright {
 namespace {
-
-/// A wrong kernel would spoil a run without a sign, and no test of ours has seen the user's GPU.
-void requireSoundKernels(const Device& device) {
-    for (const KernelCheck& check : checkKernels(device))
-        if (!check.passed())
-            fail("{} is wrong on {} (error {:.3g}, allowed {:.3g}); see `tilewright doctor`, or pass --device cpu",
-                 check.name, device.description(), check.error, check.tolerance);
-}
 
 void checkContext(const Corpus& corpus, const DecoderConfig& decoder, const TrainingObserver& observer) {
     std::int64_t beyond = 0;
@@ -88,7 +81,8 @@ Preparation openLeg(const Project& project, const Device& device, StoredModel ba
 std::vector<Preparation> prepare(const Project& project, const std::optional<RunFolder>& resumed,
                                  const TrainingObserver& observer, const std::optional<Device>& absentGpu) {
     const Device device = absentGpu ? *absentGpu : openDevice(project.settings);
-    if (device.place.is_cuda() && !absentGpu) requireSoundKernels(device);
+    const auto usesFp8 = [](const StageSpec& stage) { return stage.settings[setting::kFp8]; };
+    if (!absentGpu) requireSoundKernels(device, std::ranges::any_of(project.stages, usesFp8));
     // The model is checked before the rows, which may take hours.
     StoredModel base =
         openStoredModel(readModelProfile(locateChosenModel(project.settings, ModelFiles::WithWeights, observer.job)));

@@ -5,6 +5,7 @@
 #include "engine/model/fresh_weights.h"
 #include "engine/model/tensor_names.h"
 #include "engine/model/tuning.h"
+#include "engine/project/precision_settings.h"
 #include "engine/project/setting_list.h"
 
 namespace tilewright {
@@ -54,6 +55,7 @@ std::unique_ptr<const Model> loadStageModel(const Preparation& prepared, const R
     }
     auto model = std::make_unique<Model>(stored.config);
     model->load(stored.weights, prepared.device, plan.trained, plan.tokenRows);
+    if (plan.settings[setting::kFp8]) multiplyInFp8(model->parameters());
     return model;
 }
 
