@@ -101,7 +101,7 @@ Command evalCommand() {
                       {"--held-out", Flag, "", "Only what the run, or else the project, holds out with val"},
                       {"--prompt", Optional, "TEXT", "Ask this about each picture in the folder DATA"},
                       kMostNewTokens,
-                      {"--batch-size", Optional, "N", "The most answers at once; by default 32 on a CPU, else 256"}},
+                      {"--batch-size", Optional, "N", "The most answers at once; by default 64 on a CPU, else 256"}},
         .run = eval};
 }
 

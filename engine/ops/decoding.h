@@ -6,7 +6,7 @@
 namespace tilewright::ops {
 
 /// Up to this many rows, a CPU gives each the very result that it would have alone.
-inline constexpr int kFewRows = 64;
+inline constexpr int kFewRows = 128;
 
 /// input * weight^T + bias + residual, of which the last two may be undefined.
 [[nodiscard]] at::Tensor project(const at::Tensor& input, const at::Tensor& weight, const at::Tensor& bias = {},

@@ -99,10 +99,9 @@ private:
 
     /// Reads as many waiting prompts as go through the model together. Returns whether there were any.
     bool admit() {
-        // One at a time on a CPU: it gains nothing from more, and its products would round differently.
-        const std::int64_t enoughTokens = m_model->device().place.is_cpu() ? 1 : 4096;
         std::vector<LoadedSample> inputs;
-        for (std::int64_t tokens = 0; tokens < enoughTokens && std::ssize(m_writings) < m_mostAtOnce && awaitNext();) {
+        for (std::int64_t tokens = 0; std::ssize(m_writings) < m_mostAtOnce && awaitNext();) {
+            if (!inputs.empty() && !nextJoins(inputs.back(), tokens)) break;
             const std::optional<KeyValuePool::Place> place = m_pool.reserve(m_next->writing.mostTokens);
             if (!place) break;
             Waiting next = *std::exchange(m_next, std::nullopt);
@@ -114,6 +113,14 @@ private:
         }
         if (!inputs.empty()) step(m_pool, std::span(m_writings).last(inputs.size()), inputs, m_rules);
         return !inputs.empty();
+    }
+
+    /// A CPU joins only short texts: it gains nothing from more, and its products would round differently.
+    [[nodiscard]] bool nextJoins(const LoadedSample& last, std::int64_t tokensSoFar) const {
+        constexpr std::int64_t kEnoughOnGpu = 4096;
+        if (!m_model->device().place.is_cpu()) return tokensSoFar < kEnoughOnGpu;
+        return last.sample.images.empty() && m_next->prompt.sample.images.empty() &&
+               tokensSoFar + std::ssize(m_next->writing.sequence) <= ops::kFewRows;
     }
 
     /// Returns whether there is a next prompt.

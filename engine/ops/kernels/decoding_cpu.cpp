@@ -1,8 +1,9 @@
 #include "engine/ops/kernels/decoding_cpu.h"
 
 #include "engine/ops/kernels/cpu_lanes.h"
-#include "engine/ops/kernels/dot_tiles.h"
+#include "engine/ops/kernels/row_vectors.h"
 
+#include <optional>
 #include <vector>
 
 namespace tilewright::kernels {
@@ -10,19 +11,26 @@ namespace {
 
 constexpr int kColumnsPerTask = 64;
 
+struct PreparedProduct : FewRowsProduct {
+    const RowVectors* vectors; ///< of the input, where they are faster
+};
+
 template <class Isa, class T>
-void work(const FewRowsProduct& problem, std::int64_t task) {
+void work(const PreparedProduct& problem, std::int64_t task) {
     const std::int64_t first = task * kColumnsPerTask;
     const auto columns = static_cast<int>(std::min<std::int64_t>(kColumnsPerTask, problem.outputWidth - first));
     const int length = problem.inputWidth;
     thread_local std::vector<float> scratch;
-    scratch.resize(static_cast<std::size_t>(problem.rows) * kColumnsPerTask);
+    scratch.resize(static_cast<std::size_t>(problem.rows + RowVectors::kLanes) * kColumnsPerTask);
     float* const products = scratch.data();
-    dotAll<Isa, T>({static_cast<const T*>(problem.input), length, problem.rows},
-                   {static_cast<const T*>(problem.weight) + (first * length), length, columns}, length,
-                   [products](std::int64_t row, int column, const float* four) {
-                       std::copy_n(four, kTileColumns, products + (row * kColumnsPerTask) + column);
-                   });
+    const RowSpan<T> weights{static_cast<const T*>(problem.weight) + (first * length), length, columns};
+    if (problem.vectors == nullptr)
+        dotAll<Isa, T>({static_cast<const T*>(problem.input), length, problem.rows}, weights, length,
+                       [products](std::int64_t row, int column, const float* four) {
+                           std::copy_n(four, kTileColumns, products + (row * kColumnsPerTask) + column);
+                       });
+    else if constexpr (std::is_same_v<Isa, PairedBf16>)
+        problem.vectors->multiply(weights, products, kColumnsPerTask);
     for (std::int64_t row = 0; row < problem.rows; ++row) {
         float* sums = products + (row * kColumnsPerTask);
         const auto add = [&](const void* term, std::int64_t offset) {
@@ -135,10 +143,15 @@ auto* widestWorkOn(const Problem& problem) {
 void run(const FewRowsProduct& problem) {
     constexpr std::int64_t kWorthSharing = 1 << 17;
     const int tasks = (problem.outputWidth + kColumnsPerTask - 1) / kColumnsPerTask;
-    auto* const work = widestWorkOn(problem);
+    std::optional<RowVectors> vectors;
+    if (!problem.isFloat && __builtin_cpu_supports("avx512bf16") && RowVectors::suits(problem.rows, problem.inputWidth))
+        vectors.emplace(RowSpan<Bf16>{static_cast<const Bf16*>(problem.input), problem.inputWidth, problem.rows},
+                        problem.inputWidth);
+    const PreparedProduct prepared{problem, vectors ? &*vectors : nullptr};
+    auto* const work = widestWorkOn(prepared);
     // Static, so that each thread reads one unbroken stretch of the weights.
 #pragma omp parallel for schedule(static) if (std::int64_t{problem.outputWidth} * problem.inputWidth >= kWorthSharing)
-    for (int task = 0; task < tasks; ++task) work(problem, task);
+    for (int task = 0; task < tasks; ++task) work(prepared, task);
 }
 
 void run(const FewRowsAttention& problem) {
