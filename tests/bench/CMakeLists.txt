@@ -1,12 +1,11 @@
 # Built on request only.
-add_executable(window_speed EXCLUDE_FROM_ALL window_speed.cpp)
-set_target_properties(window_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(window_speed PRIVATE Qt6::Test tilewright_main_window tilewright_test_support)
+function(tilewright_benchmark name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${name}.cpp)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
 
-add_executable(filter_speed EXCLUDE_FROM_ALL filter_speed.cpp)
-set_target_properties(filter_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(filter_speed PRIVATE tilewright_curate)
-
-add_executable(curves_speed EXCLUDE_FROM_ALL curves_speed.cpp)
-set_target_properties(curves_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(curves_speed PRIVATE Qt6::Test tilewright_curves_widgets tilewright_test_support)
+tilewright_benchmark(window_speed Qt6::Test tilewright_main_window tilewright_test_support)
+tilewright_benchmark(filter_speed tilewright_curate)
+tilewright_benchmark(curves_speed Qt6::Test tilewright_curves_widgets tilewright_test_support)
+tilewright_benchmark(tile_speed tilewright_vision)

@@ -13,13 +13,13 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "parity"))
+sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ["parity", "bench/training"])
 
 import torch
 import transformers
 from harness import BUILD, json_lines, results, tilewright
+from peer import keep_freed_memory
 from real_model import TILE_SIDE, assemble
-from real_training import keep_freed_memory
 from reference import DEVICE, load, samples_of
 
 TOPICS = ["tides", "bread", "volcanoes", "chess", "vaccines", "bridges", "rainbows", "bees"]
@@ -93,7 +93,8 @@ def main():
         scratch = Path(name)
         folder = assemble(scratch / "model")
         tilewright("demo", scratch / "demo")
-        pictures = sorted((scratch / "demo").rglob("*.png"))
+        pictures = sorted((scratch / "demo").rglob("*.jpg"))
+        assert len(pictures) >= arguments.rows
         model = load(folder, getattr(torch, arguments.dtype)).to(DEVICE)
         stop = transformers.AutoTokenizer.from_pretrained(folder).convert_tokens_to_ids("<|im_end|>")
         options = ["--model", folder, "--device", DEVICE, "--dtype", arguments.dtype, "--max-tiles", 1]

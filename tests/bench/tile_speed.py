@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[1] / folder) for folder in ["parity", "bench/training"]]
+sys.path.extend(str(Path(__file__).resolve().parents[1] / folder) for folder in ["parity", "bench/training"])
 
 import reference
 import torch

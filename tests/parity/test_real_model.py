@@ -1,4 +1,4 @@
-"""A short form of tests/bench/real_training.py, on downloaded weights."""
+"""All three stages on downloaded weights."""
 
 import pytest
 import torch
