@@ -98,6 +98,16 @@ std::vector<std::string> differencesOf(const Corpus& corpus, const Json& before,
     return differences;
 }
 
+/// So that the next resume, a branch and the window find them without being told again.
+void recordMovedFiles(const Project& found, const RunFolder& run) {
+    Project frozen = openProject(run.projectFile());
+    const std::string validation = found.settings[setting::kValidation];
+    if (frozen.datasets == found.datasets && frozen.settings[setting::kValidation] == validation) return;
+    frozen.datasets = found.datasets;
+    frozen.settings.set(setting::kValidation.key, validation);
+    saveProject(frozen, run.projectFile());
+}
+
 } // namespace
 
 void writeDataRecord(std::span<const Preparation> legs, const RunFolder& run) {
@@ -119,6 +129,7 @@ void checkDataRecord(std::span<const Preparation> legs, const RunFolder& run, co
              "from this one's weights with --model {0}",
              run.path.string(), found.empty() ? "" : ": dataset ", fmt::join(found, "; dataset "));
     }
+    recordMovedFiles(first.corpus->project(), run);
     if (!stored.contains("datasets")) {
         freezeValidationEdits(first, run);
         record.update(detailsRecord(first));

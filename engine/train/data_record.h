@@ -10,7 +10,7 @@ namespace tilewright {
 void writeDataRecord(std::span<const Preparation> legs, const RunFolder& run);
 
 /// Throws Error, naming the dataset and how it differs, unless the run can go on with these rows. A change in a
-/// validation file is only told. Adds what a record of an older format lacks.
+/// validation file is only told. Records where moved files are now, and what a record of an older format lacks.
 void checkDataRecord(std::span<const Preparation> legs, const RunFolder& run, const TrainingObserver& observer);
 
 } // namespace tilewright

@@ -1,16 +1,19 @@
 #include "engine/train/resumption.h"
 
 #include "engine/base/error.h"
+#include "engine/project/edit_journal.h"
 #include "engine/project/memory_settings.h"
 #include "engine/project/rank_settings.h"
 #include "engine/project/record_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/stage.h"
+#include "engine/project/steering.h"
 #include "engine/project/tuning_settings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
 namespace tilewright {
@@ -47,6 +50,21 @@ std::set<std::string_view> differences(const Project& frozen, const Project& oth
     return keys;
 }
 
+std::vector<std::uint64_t> operationsOf(const SharedEdits& edits) {
+    std::vector<std::uint64_t> ids;
+    if (!edits) return ids;
+    for (const Edits::Entry& entry : edits->entries)
+        if (!entry.isUndone) ids.push_back(entry.operation->id);
+    return ids;
+}
+
+/// Whether `asked` has edits that the run neither began with nor has taken since.
+bool hasOtherEdits(const Project& frozen, const Project& asked, const RunFolder& run) {
+    if (operationsOf(asked.edits) == operationsOf(frozen.edits)) return false;
+    const std::filesystem::path taken = steeringAt(readEvents(run), {.stage = INT_MAX}).journal;
+    return taken.empty() || operationsOf(asked.edits) != operationsOf(readJournal(run.laterEdits() / taken.filename()));
+}
+
 } // namespace
 
 Project withMovedFiles(Project frozen, const Project& asked) {
@@ -77,6 +95,9 @@ Project projectToResume(const Project& frozen, const Project& asked, const Proje
     if (const auto keys = differences(frozen, asked); !keys.empty())
         onNote(fmt::format("the run keeps the values that it began with, not those in {}, of: {}",
                            asked.source.string(), fmt::join(keys, ", ")));
+    if (const RunFolder run{frozen.source.parent_path()}; hasOtherEdits(frozen, asked, run))
+        onNote(fmt::format("the edits of {0} are not the run's; `tilewright steer {1} --edits-from {0}` takes them",
+                           asked.source.string(), run.path.string()));
     for (const std::string_view key : kCopied)
         if (optioned.settings.value(key) != frozen.settings.value(key))
             onNote(fmt::format("the run goes on with its own copy of the {} that it began with, whatever --{} says",

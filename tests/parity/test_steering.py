@@ -51,8 +51,8 @@ def start():
 
     yield paused
     for engine in engines:
-        engine.kill()
-        engine.communicate()
+        with engine:
+            engine.kill()
 
 
 def finish(engine, run):
@@ -124,7 +124,7 @@ def test_changes_hold_from_their_step_also_after_a_kill(demo, parent, tmp_path, 
     engine, step = start(3, run, demo / "project.json", *OPTIONS)
     dropped = {planned[step + 1][0], planned[step + 2][0]}  # the loader has read them already
     tilewright("steer", run, "--lr", 1e-5, "--drop-rows", ",".join(map(str, dropped)))
-    tilewright("continue", run)
+    tilewright("continue", run, "--no-wait")
     [restoring] = results("steer", run, "--restore-rows", min(dropped))[0]["events"]  # in the middle of a step
     killed = tmp_path / "killed"
     engine.send_signal(signal.SIGSTOP)
@@ -193,6 +193,9 @@ def test_a_branch_takes_the_edits_made_since(demo, parent, tmp_path):
             len(results("show", data / "project.json", "--row", rewritten)[0]["input_ids"]) for data in (parent, demo)
         ]
         tilewright("branch", parent, "--out", tmp_path / "run", "--from", "2:20", "--take-edits")
+        for run, is_told in [(parent, True), (tmp_path / "run", False)]:
+            said = tilewright("train", demo / "project.json", *OPTIONS, "--out", run, "--resume", "--dry-run").stderr
+            assert ("--edits-from" in said) == is_told
     finally:
         (demo / "project.json.edits").unlink()
     assert "drop 1 row and rewrite 1" in tilewright("train", tmp_path / "run", "--resume").stderr
@@ -290,3 +293,4 @@ def test_a_run_of_the_first_format_is_steered_and_branched(tmp_path):
     for each, has_row in [(run, False), (run.with_name("branch"), True)]:
         tilewright("train", run.with_name("project.json"), "--out", each, "--resume")
         assert any(0 in rows for number, rows in rows_by_step(each).items() if number > max(step, 3)) == has_row
+    tilewright("train", run, "--resume")  # it now knows where its data has moved

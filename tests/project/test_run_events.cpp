@@ -18,7 +18,7 @@ private Q_SLOTS:
         QCOMPARE(describe(events[1]), "dropped dataset a\nb and rows 3-4, 9");
         EventsTail tail(run);
         appendEvents(run, std::span(events).first(1));
-        File::openToAppend(run.eventsFile()).write(R"({"kind":"dr)");
+        File::openToAppend(run.eventsFile()).write("{\"kind\":\"dr");
         QVERIFY(tail.read() == std::vector{events[0]});
         appendEvents(run, std::span(events).last(1));
         QVERIFY(tail.read() == std::vector{events[1]});
