@@ -11,6 +11,7 @@ add_executable(tilewright
     commands/check.cpp commands/commands.cpp commands/curate.cpp commands/curate_edits.cpp commands/curate_fields.cpp
     commands/curate_filters.cpp commands/curate_find.cpp commands/curate_mix.cpp commands/curate_scores.cpp
     commands/curves.cpp commands/run_changes.cpp commands/run_orders.cpp run_report.cpp
+    commands/explain.cpp
     commands/fetch.cpp commands/import.cpp commands/open.cpp commands/pack.cpp commands/show.cpp commands/tokenizer.cpp
     commands/tokenizer_add.cpp commands/tokenizer_train.cpp)
 target_link_libraries(tilewright PRIVATE tilewright_cli tilewright_curves tilewright_export tilewright_import simdjson::simdjson)

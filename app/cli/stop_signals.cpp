@@ -27,6 +27,7 @@ Job stoppedBySignals(Job job) {
         sigaction(signal, &action, nullptr);
     }
     std::signal(SIGPIPE, SIG_IGN); // a reader of the progress that goes away must not end the run
+    std::signal(SIGXFSZ, SIG_IGN); // the write then fails, with its cause
     std::stop_source source;
     std::thread([source]() mutable {
         while (sem_wait(&signalled) != 0) {

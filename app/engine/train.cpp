@@ -3,6 +3,7 @@
 #include "app/engine/commands.h"
 #include "app/engine/common.h"
 #include "app/engine/plan_report.h"
+#include "engine/base/abandoned_output.h"
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/json.h"
@@ -97,6 +98,7 @@ int train(const Arguments& arguments) {
     Project asked = asOptionsSay(openProject(arguments.text("DATA")), arguments);
     if (arguments.has("--parts"))
         return printParts(withStagesForModel(asked, asked.settings, arguments.job()), arguments);
+    if (arguments.has("--resume") && !isDryRun) recoverAbandonedOutput(run.path);
     std::optional<Project> frozen = arguments.has("--resume") ? frozenProject(run) : std::nullopt;
     if (frozen) frozen = withMovedFiles(*frozen, asked);
     if (!frozen || frozen->stages.size() == 1)

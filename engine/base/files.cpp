@@ -1,5 +1,6 @@
 #include "engine/base/files.h"
 
+#include "engine/base/abandoned_output.h"
 #include "engine/base/error.h"
 
 #include <fcntl.h>
@@ -15,8 +16,8 @@ namespace fs = std::filesystem;
 namespace {
 
 /// A hidden name beside `path` that no other thread or process uses.
-fs::path asideOf(const fs::path& path) {
-    return path.parent_path() / fmt::format(".{}.partial-{}", path.filename().string(), gettid());
+fs::path asideOf(const fs::path& path, std::string_view mark = kPartialMark) {
+    return path.parent_path() / fmt::format(".{}{}{}", path.filename().string(), mark, gettid());
 }
 
 void syncPath(const fs::path& path) {
@@ -162,6 +163,9 @@ void StagedFolder::commit() {
         if (!entry.is_symlink()) syncPath(entry.path());
     syncPath(m_staging);
     if (m_fillsExistingFolder) {
+        const fs::path whole = asideOf(m_destination / "output", kWholeMark);
+        renameOrFail(m_staging, whole);
+        m_staging = whole;
         const std::vector<fs::path> entries(fs::directory_iterator(m_staging), fs::directory_iterator{});
         for (const fs::path& entry : entries) renameOrFail(entry, m_destination / entry.filename());
         fs::remove(m_staging);

@@ -10,7 +10,7 @@ from harness import BUILD, CHECKOUT, json_lines
 MACHINERY = dict.fromkeys(["seconds", "wait_seconds", "peak_share", "memory_bytes"])
 
 
-def small_project(folder, stages, **settings):
+def small_project(folder, stages, repeats=2, **settings):
     """Two datasets, with and without pictures, on a random model of 8,000 parameters."""
     stored = CHECKOUT / "tests/upgrade/0.1.0"
     shutil.copytree(stored / "run/base", folder / "model")
@@ -21,7 +21,7 @@ def small_project(folder, stages, **settings):
         write_rows(folder / f"{name}.jsonl", [row for row in rows if bool(row["image"]) == has_pictures])
     project = json.loads((stored / "project.json").read_text())
     datasets = {
-        "pictures": {"annotation": "pictures.jsonl", "root": ".", "repeat_time": 2, "data_augment": True},
+        "pictures": {"annotation": "pictures.jsonl", "root": ".", "repeat_time": repeats, "data_augment": True},
         "text": {"annotation": "text.jsonl"},
     }
     project |= {"model": "model", "threads": 1, "val": "", "datasets": datasets, "stages": stages} | settings

@@ -81,7 +81,13 @@ def test_an_interrupted_run_ends_bit_for_bit_as_an_unbroken_one(demo, tmp_path):
     tilewright("train", run / "project.json", "--out", run, "--resume")
     assert outcome(run) == outcome(tmp_path / "whole")
     kept = [path.name for path in sorted((tmp_path / "whole" / "checkpoints").iterdir())]
-    assert kept == ["01-step-000000040", "02-step-000000040", "03-step-000000028", "03-step-000000035", "03-step-000000040"]
+    assert kept == [
+        "01-step-000000040",
+        "02-step-000000040",
+        "03-step-000000028",
+        "03-step-000000035",
+        "03-step-000000040",
+    ]
 
 
 def test_every_row_trains_once_an_epoch_whatever_the_threads(demo, tmp_path):

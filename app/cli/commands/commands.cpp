@@ -37,7 +37,7 @@ std::vector<Command> allCommands() {
                         verbs.end());
     for (const engine_command::Title& title : engine_command::kAll) commands.push_back({title.name, title.summary});
     std::vector<Command> steering = runOrderCommands();
-    steering.insert(steering.end(), {steerCommand(), branchCommand()});
+    steering.insert(steering.end(), {steerCommand(), explainCommand(), branchCommand()});
     commands.insert(std::ranges::find(commands, engine_command::kScore.name, &Command::name), steering.begin(),
                     steering.end());
     commands.push_back(relayCommand());

@@ -14,6 +14,7 @@ namespace tilewright {
 [[nodiscard]] Command fetchCommand();
 [[nodiscard]] Command showCommand();
 [[nodiscard]] Command packCommand();
+[[nodiscard]] Command explainCommand();
 [[nodiscard]] Command importCommand();
 [[nodiscard]] Command bundleCommand();
 [[nodiscard]] Command relayCommand();
