@@ -31,6 +31,7 @@ std::string describeRows(std::span<const RowInterval> intervals) {
 
 std::string describeData(const RunEvent& event) {
     std::vector<std::string> parts;
+    parts.reserve(event.datasets.size() + 1);
     for (const std::string& name : event.datasets) parts.push_back("dataset " + name);
     if (!event.rows.empty()) parts.push_back(describeRows(event.rows));
     return fmt::to_string(fmt::join(parts, " and "));

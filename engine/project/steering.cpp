@@ -60,6 +60,7 @@ void apply(const RunEvent& change, Steering& steering) {
 
 void requireKnownData(const RunEvent& change, const Project& project, std::span<const std::int64_t> rowCounts) {
     std::vector<std::string> names;
+    names.reserve(project.datasets.size());
     for (const DatasetSpec& dataset : project.datasets) names.push_back(dataset.name);
     for (const std::string& name : change.datasets)
         if (std::ranges::count(names, name) == 0)
