@@ -1,28 +1,51 @@
 #include "engine/train/optimiser.h"
 
 #include "engine/base/error.h"
+#include "engine/train/ranks/shards.h"
 
 #include <ATen/ops/zeros_like.h>
 
 namespace tilewright {
 
 Optimiser::Optimiser(const ParameterStore& parameters, const PerPart<double>& rateFactors)
-    : m_parameters(&parameters), m_rateFactors(rateFactors) {
+    : m_parameters(&parameters), m_shards(Shards::of(parameters)), m_rateFactors(rateFactors) {
     const FlatParameters& flat = parameters.flat();
     m_buffers = {flat.values, flat.masters, flat.gradients, at::zeros_like(flat.masters), at::zeros_like(flat.masters)};
+    if (m_shards == nullptr) return;
+    m_shards->enlist(m_buffers.firstMoments);
+    m_shards->enlist(m_buffers.secondMoments);
 }
 
 double Optimiser::update(const Step& step) {
-    constexpr double kBeta1 = 0.9;
-    constexpr double kBeta2 = 0.999;
+    if (m_shards == nullptr) return updateOwn(step);
+    double norm = 0;
+    m_shards->ranks().jointly(Message::of(Order::Update, step), [&] { norm = updateOwn(step); });
+    return norm;
+}
+
+double Optimiser::measureGradient(double lossWeight) {
+    PerPart<double> own;
     for (std::int64_t first = 0; const Part part : kParts) {
         const std::int64_t size = m_parameters->flat().partSizes[part];
-        if (size > 0)
-            m_partNorms[part] = ops::euclideanNorm(m_buffers.gradients.narrow(0, first, size)) / step.lossWeight;
+        if (size > 0) own[part] = ops::euclideanNorm(m_buffers.gradients.narrow(0, first, size));
         first += size;
     }
+    const std::vector ofRanks = m_shards != nullptr ? m_shards->ranks().exchange(own) : std::vector{own};
     double norm = 0;
-    for (const std::optional<double>& ofPart : m_partNorms.values) norm = std::hypot(norm, ofPart.value_or(0));
+    for (const Part part : kParts) {
+        if (m_parameters->flat().partSizes[part] == 0) continue;
+        double ofPart = 0;
+        for (const PerPart<double>& ofRank : ofRanks) ofPart = std::hypot(ofPart, ofRank[part]);
+        m_partNorms[part] = ofPart / lossWeight;
+        norm = std::hypot(norm, ofPart / lossWeight);
+    }
+    return norm;
+}
+
+double Optimiser::updateOwn(const Step& step) {
+    constexpr double kBeta1 = 0.9;
+    constexpr double kBeta2 = 0.999;
+    const double norm = measureGradient(step.lossWeight);
     if (!std::isfinite(norm)) {
         m_buffers.gradients.zero_();
         return norm;
@@ -45,23 +68,35 @@ double Optimiser::update(const Step& step) {
                     .epsilon = 1e-8F});
         first += size;
     }
+    if (m_shards != nullptr) m_shards->gatherResidentWeights();
     m_parameters->refreshCopies();
     return norm;
 }
 
+std::array<std::pair<const char*, at::Tensor>, 2> Optimiser::momentsBySuffix() const {
+    return {{{".first", m_buffers.firstMoments}, {".second", m_buffers.secondMoments}}};
+}
+
 NamedTensors Optimiser::moments() const {
     NamedTensors views;
-    for (const auto& [name, view] : m_parameters->namedViews(m_buffers.firstMoments)) views[name + ".first"] = view;
-    for (const auto& [name, view] : m_parameters->namedViews(m_buffers.secondMoments)) views[name + ".second"] = view;
+    for (const auto& [suffix, buffer] : momentsBySuffix())
+        for (const auto& [name, view] : m_parameters->namedViews(buffer)) views[name + suffix] = view;
     return views;
 }
 
 void Optimiser::restore(const NamedTensors& saved, std::int64_t updates, const std::filesystem::path& origin) {
-    for (const auto& [name, view] : moments()) {
-        const auto found = saved.find(name);
-        if (found == saved.end() || found->second.sizes() != view.sizes())
-            fail("{}: tensor {} is missing or misshapen", origin.string(), name);
-        view.copy_(found->second);
+    if (m_shards != nullptr && m_shards->ranks().leads())
+        m_shards->ranks().order(Message::of(Order::Restore, absolute(origin).string(), updates));
+    for (const auto& [suffix, buffer] : momentsBySuffix()) {
+        for (const auto& [name, view] : m_parameters->namedViews(buffer)) {
+            const auto found = saved.find(name + suffix);
+            if (found == saved.end() || found->second.sizes() != view.sizes())
+                fail("{}: tensor {}{} is missing or misshapen", origin.string(), name, suffix);
+            if (m_shards != nullptr)
+                m_shards->keepShare(buffer, view.storage_offset(), found->second);
+            else
+                copyStored(view, found->second);
+        }
     }
     m_updates = updates;
 }

@@ -5,7 +5,10 @@
 
 namespace tilewright {
 
+class Shards;
+
 /// AdamW, with betas 0.9 and 0.999 and epsilon 1e-8, on the flat buffers of all that trains.
+/// Of several ranks each has one for its shard, and rank 0's drives the others.
 class Optimiser {
 public:
     struct Step {
@@ -27,11 +30,16 @@ public:
     [[nodiscard]] const PerPart<std::optional<double>>& partNorms() const { return m_partNorms; }
     /// Views of both moments, by name.
     [[nodiscard]] NamedTensors moments() const;
-    /// Throws Error naming `origin` if a moment is missing or misshapen.
+    /// `saved` is what the file `origin` holds. Throws Error if a moment is missing or misshapen.
     void restore(const NamedTensors& saved, std::int64_t updates, const std::filesystem::path& origin);
 
 private:
+    double updateOwn(const Step& step);
+    [[nodiscard]] double measureGradient(double lossWeight);
+    [[nodiscard]] std::array<std::pair<const char*, at::Tensor>, 2> momentsBySuffix() const;
+
     const ParameterStore* m_parameters;
+    Shards* m_shards;
     PerPart<double> m_rateFactors;
     ops::AdamWBuffers m_buffers;
     std::int64_t m_updates = 0;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/train/objective.h"
+#include "engine/train/ranks/ranks.h"
+
+namespace tilewright {
+
+/// Packs whose samples are dealt out among the ranks.
+class SharedPacks {
+public:
+    SharedPacks() = default;
+    /// What put() wrote.
+    explicit SharedPacks(Message& message);
+
+    /// Deals the samples of `packs` into new packs of equal arithmetic, the same number for every rank. So the ranks'
+    /// first packs take equally long, as do their second. A pack is empty if there are too few samples.
+    void add(std::span<const PackOrder> packs, const StageContext& stage, const Corpus& corpus);
+    void put(Message& message) const;
+
+    [[nodiscard]] std::size_t packCount() const { return m_packs.size(); }
+    [[nodiscard]] std::vector<PackOrder> packsOf(const Ranks& ranks) const;
+    /// Every rank passes the losses of its packsOf(). Rank 0 gets them all, in the order in which they were added.
+    [[nodiscard]] std::vector<SampleLoss> gather(const Ranks& ranks, std::span<const SampleLoss> own) const;
+
+private:
+    std::vector<SampleKey> m_samples;
+    std::vector<std::vector<std::size_t>> m_packs; ///< indices into m_samples; the ranks take turns
+};
+
+} // namespace tilewright

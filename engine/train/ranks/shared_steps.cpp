@@ -1,0 +1,74 @@
+#include "engine/train/ranks/shared_steps.h"
+
+#include <algorithm>
+
+namespace tilewright {
+
+SharedSteps::SharedSteps(const StageContext& stage, const Objective& objective, MemoryPlan& memory,
+                         PackLoader::Source packs, const std::string& journal)
+    : m_stage(stage), m_ranks(stage.prepared.ranks.get()), m_source(std::move(packs)),
+      m_runner(stage, objective, memory, [this] { return m_ranks != nullptr ? nextOwnPack() : m_source(); }) {
+    if (m_ranks != nullptr && m_ranks->leads()) m_ranks->order(Message::of(Order::BeginSteps, journal));
+}
+
+StepWork SharedSteps::next() {
+    if (m_ranks == nullptr) return m_runner.next();
+    Message order = Message::of(Order::Step, m_stage.progress.rewardSum, m_stage.progress.rewardCount);
+    for (std::optional<Step> step; m_steps.size() < 2 && (step = planStep());) {
+        order.put(true);
+        step->packs.put(order);
+        order.put(step->rows);
+        enqueue(*std::move(step));
+    }
+    order.put(false);
+    m_ranks->order(std::move(order));
+    return runStep();
+}
+
+void SharedSteps::follow(Message& order) {
+    while (order.take<bool>()) enqueue({SharedPacks(order), order.take<std::vector<std::int64_t>>()});
+    std::ignore = runStep();
+}
+
+std::optional<SharedSteps::Step> SharedSteps::planStep() const {
+    Step step;
+    std::vector<PackOrder> packs;
+    while (packs.empty() || !packs.back().endsStep) {
+        std::optional<PackOrder> pack = m_source();
+        if (!pack) return std::nullopt;
+        step.packSizes.push_back(pack->samples.size());
+        packs.push_back(*std::move(pack));
+    }
+    step.packs.add(packs, m_stage, *m_stage.prepared.corpus);
+    step.rows = packs.front().rowsOfStep;
+    step.after = packs.back().after;
+    return step;
+}
+
+void SharedSteps::enqueue(Step step) {
+    std::vector<PackOrder> own = step.packs.packsOf(*m_ranks);
+    own.front().rowsOfStep = step.rows;
+    own.back().endsStep = true;
+    std::ranges::move(own, std::back_inserter(m_ownPacks));
+    m_steps.push_back(std::move(step));
+}
+
+std::optional<PackOrder> SharedSteps::nextOwnPack() {
+    if (m_ownPacks.empty()) return std::nullopt;
+    PackOrder pack = std::move(m_ownPacks.front());
+    m_ownPacks.pop_front();
+    return pack;
+}
+
+StepWork SharedSteps::runStep() {
+    StepWork work = m_runner.next();
+    Step step = std::move(m_steps.front());
+    m_steps.pop_front();
+    work.samples = step.packs.gather(*m_ranks, work.samples);
+    work.packSizes = std::move(step.packSizes);
+    work.after = step.after;
+    work.waitSeconds = std::ranges::max(m_ranks->exchange(work.waitSeconds));
+    return work;
+}
+
+} // namespace tilewright
