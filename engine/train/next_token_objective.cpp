@@ -1,7 +1,8 @@
+#include "engine/project/preference_settings.h"
 #include "engine/train/objective.h"
+#include "engine/train/ranks/shared_scoring.h"
 #include "engine/train/record/dataset_sums.h"
 #include "engine/train/record/fixed_rows.h"
-#include "engine/train/scoring.h"
 
 #include <cmath>
 
@@ -39,7 +40,7 @@ public:
         const Corpus& corpus = *m_stage.prepared.validation.corpus;
         WeightedLoss loss;
         DatasetSums datasets(corpus, loss);
-        scoreRows(m_stage.model, corpus, rows, job, [&](const SampleLoss& sample) {
+        scoreRows(m_stage, corpus, rows, job, [&](const SampleLoss& sample) {
             loss.add(sample, m_weighting);
             datasets.of(sample.row).add(sample, m_weighting);
         });
@@ -54,7 +55,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Objective> nextTokenObjective(const StageContext& stage) {
+std::unique_ptr<Objective> objectiveOf(const StageContext& stage, const MemoryPlan& memory) {
+    if (setting::trainsOnPairs(stage.plan().settings)) return preferenceObjective(stage, memory);
     return std::make_unique<NextTokenObjective>(stage);
 }
 

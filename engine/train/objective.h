@@ -39,7 +39,8 @@ struct StageContext {
     [[nodiscard]] const StagePlan& plan() const { return prepared.summary.stages.at(progress.stage); }
 };
 
-[[nodiscard]] std::unique_ptr<Objective> nextTokenObjective(const StageContext& stage);
+/// The next token, unless the stage trains on pairs.
+[[nodiscard]] std::unique_ptr<Objective> objectiveOf(const StageContext& stage, const MemoryPlan& memory);
 
 /// DPO or MPO. Before the stage's first step this scores its pairs with the model as it is, which may take long.
 [[nodiscard]] std::unique_ptr<Objective> preferenceObjective(const StageContext& stage, const MemoryPlan& memory);

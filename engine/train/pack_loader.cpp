@@ -1,14 +1,13 @@
 #include "engine/train/pack_loader.h"
 
-#include "engine/base/parallel.h"
-#include "engine/project/setting_list.h"
+#include <ATen/Parallel.h>
 
 namespace tilewright {
 
 PackLoader::PackLoader(const Corpus& corpus, Device device, Augmentation augmentation, Source source, Sides sides)
     : m_corpus(&corpus), m_device(std::move(device)), m_augmentation(augmentation), m_sides(sides),
       m_source(std::move(source)) {
-    const int threads = threadCount(corpus.settings()[setting::kThreads]);
+    const int threads = at::get_num_threads(); // this rank's share of the cores
     // On a CPU the model needs the cores, and is far slower than one loader in eight.
     const int workers = std::clamp(m_device.place.is_cpu() ? threads / 8 : threads - 1, 1, 16);
     for (int worker = 0; worker < workers; ++worker)

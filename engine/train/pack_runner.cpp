@@ -1,7 +1,9 @@
 #include "engine/train/pack_runner.h"
 
 #include "engine/model/adapter_dropout.h"
+#include "engine/ops/host_memory.h"
 #include "engine/ops/tensor_memory.h"
+#include "engine/train/ranks/shards.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/ops/cat.h>
@@ -33,7 +35,10 @@ MemoryPlan planMemory(const Model& model, int forcedBlocks) {
     PassShape shape = passShapeOf(model.config(), model.trainedParts(), model.device());
     for (const Parameter& parameter : model.parameters().declared())
         if (parameter.packed.codes.defined()) shape.fourBit[parameter.part] = true;
-    MemoryPlan plan = planMemory(std::move(shape), model.device().freeBytes(), at::get_num_threads());
+    std::int64_t free = model.device().freeBytes();
+    if (const Shards* shards = Shards::of(model.parameters()); shards != nullptr && model.device().place.is_cpu())
+        free = std::min(free, availableHostBytes() / shards->ranks().localSize());
+    MemoryPlan plan = planMemory(std::move(shape), free, at::get_num_threads());
     plan.forcedBlocks = forcedBlocks;
     return plan;
 }
@@ -105,14 +110,20 @@ void PackRunner::runPieces(std::span<const LoadedSample>& samples, const PieceRu
         const auto members = samples.first(piece.count);
         m_running = piece;
         m_runningRow = members.front().sample.row;
-        Batch batch = makeBatch(members, m_options, m_model->device());
-        m_losses.push_back(lossesOf(batch, members, piece.recomputation));
+        try {
+            Batch batch = makeBatch(members, m_options, m_model->device());
+            m_losses.push_back(lossesOf(batch, members, piece.recomputation));
+        } catch (const std::exception& error) {
+            if (!isOutOfMemory(error)) m_running.reset(); // another rank's shortage is not this piece's fault
+            throw;
+        }
         m_running.reset();
         samples = samples.subspan(piece.count);
     }
 }
 
 std::vector<SampleLoss> PackRunner::takeLosses() {
+    if (m_losses.empty()) return {};
     const at::Tensor all = at::cat(std::exchange(m_losses, {})).cpu();
     const float* next = all.const_data_ptr<float>();
     for (const std::size_t index : std::exchange(m_runOrder, {})) {

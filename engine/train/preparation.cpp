@@ -5,6 +5,7 @@
 #include "engine/data/epoch_plan.h"
 #include "engine/model/frozen_model.h"
 #include "engine/model/untrained_tokens.h"
+#include "engine/ops/gpu_probe.h"
 #include "engine/ops/kernel_checks.h"
 #include "engine/project/adapter_folder.h"
 #include "engine/project/precision_settings.h"
@@ -13,11 +14,19 @@
 #include "engine/train/fit/disk_plan.h"
 #include "engine/train/fit/stage_fit.h"
 #include "engine/train/preference/pair_account.h"
+#include "engine/train/ranks/rank_place.h"
 #include "engine/train/recipe.h"
 #include "engine/train/scaling.h"
 
 namespace tilewright {
 namespace {
+
+void requireGpuForEachRank(const Device& device, const RankPlace& place) {
+    const int count = probeCuda(device.place.index()).deviceCount;
+    if (place.starter == RankPlace::Starter::Leader && device.place.index() + place.size > count)
+        fail("{} ranks need a GPU each from cuda:{} on, but this machine shows {}; lower --ranks", place.size,
+             int{device.place.index()}, count);
+}
 
 void checkContext(const Corpus& corpus, const DecoderConfig& decoder, const TrainingObserver& observer) {
     std::int64_t beyond = 0;
@@ -62,6 +71,10 @@ StagePlan planStage(const Preparation& prepared, int stage, const PartPlans& bef
 
 } // namespace
 
+const Preparation& legOf(std::span<const Preparation> legs, int stage) {
+    return *(std::ranges::upper_bound(legs, stage, {}, &Preparation::firstStage) - 1);
+}
+
 Preparation openLeg(const Project& project, const Device& device, StoredModel base, const TrainingObserver& observer,
                     const std::optional<RunFolder>& resumed, const Preparation* first) {
     Preparation leg{.device = device, .base = std::move(base)};
@@ -80,9 +93,10 @@ Preparation openLeg(const Project& project, const Device& device, StoredModel ba
 
 std::vector<Preparation> prepare(const Project& project, const std::optional<RunFolder>& resumed,
                                  const TrainingObserver& observer, const std::optional<Device>& absentGpu) {
-    const Device device = absentGpu ? *absentGpu : openDevice(project.settings);
+    const Device device = absentGpu ? *absentGpu : openDevice(withOwnMachinery(project.settings));
     const auto usesFp8 = [](const StageSpec& stage) { return stage.settings[setting::kFp8]; };
     if (!absentGpu) requireSoundKernels(device, std::ranges::any_of(project.stages, usesFp8));
+    if (device.place.is_cuda() && observer.ranks) requireGpuForEachRank(device, placeAmongRanks(project.settings));
     // The model is checked before the rows, which may take hours.
     StoredModel base =
         openStoredModel(readModelProfile(locateChosenModel(project.settings, ModelFiles::WithWeights, observer.job)));
@@ -99,7 +113,10 @@ std::vector<Preparation> prepare(const Project& project, const std::optional<Run
         parts = summary.stages.emplace_back(planStage(legs.back(), stage, parts, observer)).parts;
     }
     summary.disk = planDisk(legs, summary.stages);
-    for (Preparation& leg : legs) leg.summary = summary;
+    for (Preparation& leg : legs) {
+        leg.summary = summary;
+        leg.ranks = observer.ranks;
+    }
     observer.onPlan(summary);
     for (const StagePlan& stage : summary.stages) noteIfTooShort(stage, observer);
     return legs;

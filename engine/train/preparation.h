@@ -16,12 +16,15 @@ struct Preparation {
     TrainingSummary summary; ///< of the whole run
     int firstStage = 0;
     std::optional<Assembly> assembly; ///< of a new run's later legs
+    std::shared_ptr<Ranks> ranks;     ///< null for a process alone
 
     /// The rows of `corpus` that are not trained on.
     [[nodiscard]] std::span<const std::int64_t> heldOut() const {
         return validation.corpus == corpus ? validation.rows : std::span<const std::int64_t>();
     }
 };
+
+[[nodiscard]] const Preparation& legOf(std::span<const Preparation> legs, int stage);
 
 /// Opens and checks the rows for `base`, which is the project's model. Plans no stage.
 /// Rows that a `resumed` run began without stay out, and it keeps its split, as a later leg keeps that of the `first`.

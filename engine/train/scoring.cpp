@@ -7,31 +7,50 @@
 
 namespace tilewright {
 
-void scoreRows(const Model& model, const Corpus& corpus, std::span<const std::int64_t> rows, const Job& job,
-               const LossSink& sink) {
+MemoryPlan planScoring(const Model& model) {
     MemoryPlan plan = planMemory(model, 0);
     plan.trained = {};
-    auto next = rows.begin();
+    return plan;
+}
+
+std::vector<PackOrder> packsToScore(const Corpus& corpus, std::span<const std::int64_t> rows, const MemoryPlan& plan) {
+    std::vector<PackOrder> packs;
+    for (int tokens = 0; const std::int64_t row : rows) {
+        const int own = corpus.summary(row).load.tokens;
+        if (packs.empty() || tokens + own > plan.mostTokens) {
+            packs.emplace_back();
+            tokens = 0;
+        }
+        tokens += own;
+        packs.back().samples.push_back({.row = row});
+    }
+    return packs;
+}
+
+void scorePacks(const Model& model, const Corpus& corpus, const MemoryPlan& plan, std::vector<PackOrder> packs,
+                const PackSink& sink) {
+    auto next = packs.begin();
     PackLoader loader(
         corpus, model.device(), Augmentation::Off,
-        [&]() -> std::optional<PackOrder> {
-            PackOrder order;
-            for (int tokens = 0; next != rows.end(); ++next) {
-                tokens += corpus.summary(*next).load.tokens;
-                if (tokens > plan.mostTokens && !order.samples.empty()) break;
-                order.samples.push_back({.row = *next});
-            }
-            return order.samples.empty() ? std::nullopt : std::optional(std::move(order));
-        },
-        Sides::Both);
+        [&] { return next == packs.end() ? std::nullopt : std::optional(std::move(*next++)); }, Sides::Both);
     PackRunner runner(model, plan, {});
-    std::int64_t done = 0;
     while (std::optional<LoadedPack> pack = loader.next()) {
-        done += std::ssize(pack->samples);
-        runner.run(std::move(pack->samples));
-        for (const SampleLoss& loss : runner.takeLosses()) sink(loss);
-        job.report("Scoring rows", done, std::ssize(rows));
+        runner.score(std::move(pack->samples));
+        sink(runner.takeLosses());
     }
+}
+
+PackSink rowByRow(const LossSink& sink, const Job& job, std::int64_t rows) {
+    return [&sink, &job, rows, done = std::int64_t{0}](std::span<const SampleLoss> losses) mutable {
+        std::ranges::for_each(losses, std::cref(sink));
+        job.report("Scoring rows", done += std::ssize(losses), rows);
+    };
+}
+
+void scoreRows(const Model& model, const Corpus& corpus, std::span<const std::int64_t> rows, const Job& job,
+               const LossSink& sink) {
+    const MemoryPlan plan = planScoring(model);
+    scorePacks(model, corpus, plan, packsToScore(corpus, rows, plan), rowByRow(sink, job, std::ssize(rows)));
 }
 
 std::vector<TokenChoices> alternativesOf(const Model& model, Sample sample, std::int64_t count) {

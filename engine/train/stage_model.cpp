@@ -7,6 +7,7 @@
 #include "engine/model/tuning.h"
 #include "engine/project/precision_settings.h"
 #include "engine/project/setting_list.h"
+#include "engine/train/ranks/shards.h"
 
 namespace tilewright {
 namespace fs = std::filesystem;
@@ -37,26 +38,47 @@ void carryEncoder(const RunFolder& run, int stage) {
     fs::rename(aside, file);
 }
 
-} // namespace
+bool isFromStage(const ModelLocation& location, int stage) {
+    return !location.checkpoint.empty() && RunFolder::stageOf(location.checkpoint) == stage;
+}
 
-std::unique_ptr<const Model> loadStageModel(const Preparation& prepared, const RunFolder& run, int stage) {
+std::unique_ptr<const Model> loadFrom(const ModelLocation& location, const Preparation& prepared, int stage,
+                                      bool shardsWeights) {
     const StagePlan& plan = prepared.summary.stages.at(stage);
-    const ModelLocation location = latestOf(run, stage);
-    const bool hasBegun = !location.checkpoint.empty() && RunFolder::stageOf(location.checkpoint) == stage;
-    if (!hasBegun && location.folder == run.scaledModel(stage)) carryEncoder(run, stage);
     StoredModel stored = openStoredModel(location);
     const std::uint64_t seed = prepared.corpus->settings()[setting::kSeed];
     for (const Part part : kParts) {
         const PartPlan& own = plan.parts[part];
         if (own.fourBitParameters > 0) markFourBit(stored.weights, stored.config, part);
-        if (own.method == Method::Adapters && !own.continuesAdapters && !hasBegun)
+        if (own.method == Method::Adapters && !own.continuesAdapters && !isFromStage(location, stage))
             addFreshAdapters(stored.weights, stored.config, part, {own.rank, own.alpha},
                              Random(seed, DrawSite::FreshAdapters, {stage, static_cast<int>(part)}));
     }
     auto model = std::make_unique<Model>(stored.config);
-    model->load(stored.weights, prepared.device, plan.trained, plan.tokenRows);
+    model->load(stored.weights, prepared.device, plan.trained, plan.tokenRows,
+                prepared.ranks ? std::make_shared<Shards>(prepared.ranks, shardsWeights) : nullptr);
     if (plan.settings[setting::kFp8]) multiplyInFp8(model->parameters());
     return model;
+}
+
+} // namespace
+
+std::unique_ptr<const Model> loadStageModel(const Preparation& prepared, const RunFolder& run, int stage) {
+    const ModelLocation location = latestOf(run, stage);
+    if (!isFromStage(location, stage) && location.folder == run.scaledModel(stage)) carryEncoder(run, stage);
+    const bool shardsWeights = prepared.summary.stages.at(stage).memory.share.weights;
+    if (prepared.ranks) {
+        // A follower's view of the run's folder may lag, and its plan of the memory may differ.
+        const auto whole = [](const fs::path& path) { return path.empty() ? "" : fs::absolute(path).string(); };
+        prepared.ranks->order(
+            Message::of(Order::LoadStage, stage, whole(location.folder), whole(location.checkpoint), shardsWeights));
+    }
+    return loadFrom(location, prepared, stage, shardsWeights);
+}
+
+std::unique_ptr<const Model> followStageModel(const Preparation& prepared, int stage, Message& order) {
+    const ModelLocation location{order.take<std::string>(), order.take<std::string>()};
+    return loadFrom(location, prepared, stage, order.take<bool>());
 }
 
 PerPart<double> rateFactorsOf(const StagePlan& plan) {

@@ -93,7 +93,7 @@ void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record) const 
                            {1.0 * row.tokens, 1.0 * row.tiles, 1.0 * row.supervisedTokens, 1.0 * row.rejectedTokens});
     metrics.flops = flops;
     if (const std::optional<double> peak = peakFlops(device.name); peak && device.dtype == at::kBFloat16)
-        metrics.peakShare = flops / (metrics.seconds * *peak);
+        metrics.peakShare = flops / (metrics.seconds * *peak * m_stage.plan().memory.share.ranks);
     metrics.memoryBytes = peakTensorBytes(device);
 }
 

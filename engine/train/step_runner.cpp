@@ -5,6 +5,8 @@
 #include "engine/project/preference_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
+#include "engine/train/ranks/shards.h"
+#include "engine/train/ranks/shared_steps.h"
 
 #include <chrono>
 
@@ -35,21 +37,30 @@ StepRunner::StepRunner(const StageContext& stage, const Objective& objective, Me
 
 StepWork StepRunner::next() {
     constexpr int kMostShortages = 30; // by then the plan has a five-thousandth of its memory
+    Shards* shards = Shards::of(m_stage.model.parameters());
+    std::vector<PackOrder> taken;
     for (int shortages = 0;; ++shortages) {
-        std::vector<PackOrder> taken;
-        try {
-            StepWork work = attempt(taken);
+        StepWork work;
+        const auto once = [&] {
+            if (shortages > 0) recover(std::exchange(taken, {}));
+            work = attempt(taken);
             work.shortages = shortages;
+        };
+        try {
+            shards != nullptr ? shards->sumGradients(once) : once();
             return work;
-        } catch (const std::exception& error) {
+        } catch (const std::exception& error) { // which all ranks throw alike
             if (!isOutOfMemory(error) || shortages == kMostShortages) throw;
         }
-        // The piece that failed has added some of its gradient to that of the pieces before it.
-        m_stage.model.parameters().flat().gradients.zero_();
-        m_runner.recover();
-        *m_memory = m_runner.plan();
-        m_loader.putBack(std::move(taken));
     }
+}
+
+void StepRunner::recover(std::vector<PackOrder> taken) {
+    // The piece that failed has added some of its gradient to that of the pieces before it.
+    m_stage.model.parameters().flat().gradients.zero_();
+    m_runner.recover();
+    *m_memory = m_runner.plan();
+    m_loader.putBack(std::move(taken));
 }
 
 StepWork StepRunner::attempt(std::vector<PackOrder>& taken) {
@@ -72,11 +83,16 @@ StepWork StepRunner::attempt(std::vector<PackOrder>& taken) {
 }
 
 int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory) {
-    std::optional<PackOrder> order = PackOrder{.endsStep = true, .rowsOfStep = stage.plan().memory.worstRows};
-    for (const std::int64_t row : order->rowsOfStep) order->samples.push_back({.row = row});
+    PackOrder order{.rowsOfStep = stage.plan().memory.worstRows};
+    for (const std::int64_t row : order.rowsOfStep) order.samples.push_back({.row = row});
+    int copies = stage.prepared.ranks ? stage.prepared.ranks->size() : 1; // so that each rank is dealt one
+    const auto next = [&] {
+        order.endsStep = --copies == 0;
+        return copies >= 0 ? std::optional(order) : std::nullopt;
+    };
     int shortages = 0;
     try {
-        shortages = StepRunner(stage, objective, memory, [&] { return std::exchange(order, {}); }).next().shortages;
+        shortages = SharedSteps(stage, objective, memory, next).next().shortages;
     } catch (const RowTooLarge&) {
         throw;
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): a row that cannot be read is for its own step to report

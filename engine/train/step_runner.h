@@ -25,6 +25,7 @@ public:
 private:
     /// Adds each pack to `taken` before it runs it.
     [[nodiscard]] StepWork attempt(std::vector<PackOrder>& taken);
+    void recover(std::vector<PackOrder> taken);
 
     StageContext m_stage;
     const Objective* m_objective;

@@ -12,6 +12,8 @@
 
 namespace tilewright {
 
+class Ranks;
+
 struct StagePlan {
     std::string name;
     Settings settings; ///< with the preset's
@@ -36,6 +38,7 @@ struct TrainingObserver {
     std::function<void(std::string_view)> onNote;
     std::function<void(const TrainingSummary&)> onPlan;
     std::function<void(const StepMetrics&, const StagePlan&)> onStep;
+    std::shared_ptr<Ranks> ranks; ///< that share the work; null for a process alone, and in a dry run
 };
 
 /// Checks the device, the model and every row, and plans the stages. Writes nothing but the index.

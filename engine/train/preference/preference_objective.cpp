@@ -1,9 +1,9 @@
 #include "engine/project/preference_settings.h"
 #include "engine/train/objective.h"
 #include "engine/train/preference/reference_scores.h"
+#include "engine/train/ranks/shared_scoring.h"
 #include "engine/train/record/dataset_sums.h"
 #include "engine/train/record/fixed_rows.h"
-#include "engine/train/scoring.h"
 
 #include <fmt/format.h>
 
@@ -69,7 +69,7 @@ public:
         if (m_validationRows.empty()) return;
         PreferenceSums sums(currentLoss());
         DatasetSums datasets(validationCorpus(), sums);
-        scoreRows(m_stage.model, validationCorpus(), m_validationRows, job, [&](const SampleLoss& pair) {
+        scoreRows(m_stage, validationCorpus(), m_validationRows, job, [&](const SampleLoss& pair) {
             sums.add(pair, m_validation.at(pair.row));
             datasets.of(pair.row).add(pair, m_validation.at(pair.row));
         });
@@ -106,6 +106,7 @@ private:
                               length.steps);
         std::vector<bool> isListed(corpus.rowCount());
         std::vector<PackOrder> packs;
+        std::int64_t pairs = 0;
         while (std::optional<PackOrder> order = sequence.next()) {
             m_stage.job.report("Listing the pairs", 0, 0);
             PackOrder fresh;
@@ -113,19 +114,16 @@ private:
                 if (!isListed[key.row] && !m_training.has(key.row)) fresh.samples.push_back(key);
                 isListed[key.row] = true;
             }
+            pairs += std::ssize(fresh.samples);
             if (!fresh.samples.empty()) packs.push_back(std::move(fresh));
+            if (order->endsStep && !packs.empty()) packs.back().endsStep = true;
         }
 
-        auto next = packs.begin();
-        PackLoader loader(
-            corpus, m_stage.model.device(), augmentation(),
-            [&] { return next == packs.end() ? std::nullopt : std::optional(std::move(*next++)); }, sides());
-        PackRunner runner(m_stage.model, memory, {});
-        for (std::int64_t done = 0; std::optional<LoadedPack> pack = loader.next();) {
-            runner.score(std::move(pack->samples));
-            m_training.add(runner.takeLosses());
-            m_stage.job.report("Scoring the pairs before training", ++done, std::ssize(packs));
-        }
+        std::int64_t done = 0;
+        scoreSteps(m_stage, memory, std::move(packs), [&](std::span<const SampleLoss> scored) {
+            m_training.add(scored);
+            m_stage.job.report("Scoring the pairs before training", done += std::ssize(scored), pairs);
+        });
         m_training.sync();
     }
 
@@ -133,7 +131,7 @@ private:
         std::vector<std::int64_t> rows = m_validationRows;
         std::erase_if(rows, [this](std::int64_t row) { return m_validation.has(row); });
         if (rows.empty()) return;
-        scoreRows(m_stage.model, validationCorpus(), rows, m_stage.job,
+        scoreRows(m_stage, validationCorpus(), rows, m_stage.job,
                   [this](const SampleLoss& pair) { m_validation.add({&pair, 1}); });
         m_validation.sync();
     }

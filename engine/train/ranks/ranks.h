@@ -32,6 +32,7 @@ public:
 
     [[nodiscard]] int rank() const { return m_place.rank; }
     [[nodiscard]] int size() const { return m_place.size; }
+    [[nodiscard]] int localSize() const { return m_place.localSize; }
     [[nodiscard]] bool leads() const { return m_place.rank == 0; }
 
     /// On rank 0 the job that is returned stops when any rank's `job` does, or a rank is lost.

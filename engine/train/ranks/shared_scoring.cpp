@@ -16,14 +16,14 @@ std::vector<SampleLoss> scoreShare(const StageContext& stage, const Corpus& corp
     std::vector<SampleLoss> own;
     Shards::of(stage.model.parameters())->together([&] {
         scorePacks(stage.model, corpus, memory, packs.packsOf(ranks),
-                   [&](const SampleLoss& loss) { own.push_back(loss); });
+                   [&](std::span<const SampleLoss> losses) { own.insert(own.end(), losses.begin(), losses.end()); });
     });
     return packs.gather(ranks, own);
 }
 
 /// Packs that end no step are dealt out together with the next. Between orders, `sink` can report and stop.
 void shareOut(const StageContext& stage, const Corpus& corpus, const MemoryPlan& memory, std::vector<PackOrder> packs,
-              bool asInTraining, const LossSink& sink) {
+              bool asInTraining, const PackSink& sink) {
     if (!stage.prepared.ranks) return scorePacks(stage.model, corpus, memory, std::move(packs), sink);
     constexpr std::size_t kPacksPerOrder = 8; // for each rank
     const Ranks& ranks = *stage.prepared.ranks;
@@ -37,7 +37,7 @@ void shareOut(const StageContext& stage, const Corpus& corpus, const MemoryPlan&
         Message order = Message::of(Order::Score, Scoring{&corpus != stage.prepared.corpus.get(), asInTraining});
         shared.put(order);
         ranks.order(std::move(order));
-        for (const SampleLoss& loss : scoreShare(stage, corpus, memory, std::exchange(shared, {}))) sink(loss);
+        sink(scoreShare(stage, corpus, memory, std::exchange(shared, {})));
     }
 }
 
@@ -46,12 +46,11 @@ void shareOut(const StageContext& stage, const Corpus& corpus, const MemoryPlan&
 void scoreRows(const StageContext& stage, const Corpus& corpus, std::span<const std::int64_t> rows, const Job& job,
                const LossSink& sink) {
     const MemoryPlan memory = planScoring(stage.model);
-    shareOut(stage, corpus, memory, packsToScore(corpus, rows, memory), false,
-             reporting(sink, job, "Scoring rows", std::ssize(rows)));
+    shareOut(stage, corpus, memory, packsToScore(corpus, rows, memory), false, rowByRow(sink, job, std::ssize(rows)));
 }
 
 void scoreSteps(const StageContext& stage, const MemoryPlan& memory, std::vector<PackOrder> packs,
-                const LossSink& sink) {
+                const PackSink& sink) {
     shareOut(stage, *stage.prepared.corpus, memory, std::move(packs), true, sink);
 }
 

@@ -12,7 +12,7 @@ void scoreRows(const StageContext& stage, const Corpus& corpus, std::span<const 
 
 /// As scorePacks(), on the ranks and in the pieces in which these steps of the stage's corpus would train.
 void scoreSteps(const StageContext& stage, const MemoryPlan& memory, std::vector<PackOrder> packs,
-                const LossSink& sink);
+                const PackSink& sink);
 
 /// A follower's part in either, with what is left of the order.
 void followScoring(const StageContext& stage, const MemoryPlan& trainingMemory, Message& order);
