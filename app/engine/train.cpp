@@ -1,3 +1,4 @@
+#include "app/cli/progress_protocol.h"
 #include "app/cli/stop_signals.h"
 #include "app/cli/terminal.h"
 #include "app/engine/commands.h"
@@ -13,6 +14,8 @@
 #include "engine/project/replay.h"
 #include "engine/project/text_stages.h"
 #include "engine/train/fit/disk_plan.h"
+#include "engine/train/ranks/follower.h"
+#include "engine/train/ranks/ranks.h"
 #include "engine/train/recipe.h"
 #include "engine/train/resumption.h"
 #include "engine/train/training.h"
@@ -90,11 +93,43 @@ RunFolder runOf(const Arguments& arguments) {
     return run;
 }
 
+/// Null for a process alone.
+std::shared_ptr<Ranks> joinRanks(const RankPlace& place) {
+    if (place.size == 1) return nullptr;
+    if (place.rank == 0 && place.starter != RankPlace::Starter::Leader)
+        printNote(fmt::format("Meeting {} ranks at {}:{}", place.size, place.host, place.port));
+    return std::make_shared<Ranks>(
+        place, [](std::string_view cause) { printNote(fmt::format("{}{}", progress_protocol::kErrorPrefix, cause)); });
+}
+
+Job stoppedAtAnyRank(Job job, const std::shared_ptr<Ranks>& ranks) {
+    job = stoppedBySignals(std::move(job));
+    return ranks ? ranks->linked(std::move(job)) : job;
+}
+
+/// The loss of a rank stops the job, and is then the cause to report.
+RunState runOrBlame(const std::function<RunState()>& training, const std::shared_ptr<Ranks>& ranks) {
+    try {
+        const RunState state = training();
+        if (ranks && state == RunState::Stopped) ranks->requireAll();
+        return state;
+    } catch (const Cancelled&) {
+        if (ranks) ranks->requireAll();
+        throw;
+    }
+}
+
 int train(const Arguments& arguments) {
     const bool isDryRun = arguments.has("--dry-run");
     const RunFolder run = runOf(arguments);
     if (!isDryRun && !arguments.has("--parts") && run.path.empty())
         fail<UsageError>("train needs --out RUN, or --dry-run");
+    if (const RankPlace place = placeAmongRanks({}); place.rank > 0) {
+        if (isDryRun || arguments.has("--parts")) return 0;
+        const std::shared_ptr<Ranks> ranks = joinRanks(place);
+        std::ignore = stoppedAtAnyRank({}, ranks);
+        follow(ranks);
+    }
     Project asked = asOptionsSay(openProject(arguments.text("DATA")), arguments);
     if (arguments.has("--parts"))
         return printParts(withStagesForModel(asked, asked.settings, arguments.job()), arguments);
@@ -111,7 +146,8 @@ int train(const Arguments& arguments) {
     if (arguments.has("--origin")) project.source = std::filesystem::absolute(arguments.text("--origin"));
     Json result;
     const Job progress = arguments.job();
-    const TrainingObserver observer{.job = stoppedBySignals(progress),
+    const std::shared_ptr<Ranks> ranks = isDryRun ? nullptr : joinRanks(placeAmongRanks(project.settings));
+    const TrainingObserver observer{.job = stoppedAtAnyRank(progress, ranks),
                                     .onNote = printNote,
                                     .onPlan =
                                         [&](const TrainingSummary& summary) {
@@ -119,14 +155,16 @@ int train(const Arguments& arguments) {
                                             std::ranges::for_each(describePlan(summary, run.path), printNote);
                                             if (!frozen) checkDisk(summary.disk, run.path, printNote);
                                         },
-                                    .onStep = StepPrinter{progress}};
+                                    .onStep = StepPrinter{progress},
+                                    .ranks = ranks};
     if (isDryRun) {
         if (!frozen) requireUnusedFolder(run.path);
         std::ignore = planTraining(project, frozen ? std::optional(run) : std::nullopt, observer);
         printResult(arguments, result, "The run would start; nothing was written.");
         return 0;
     }
-    if ((frozen ? resumeTraining : startTraining)(project, run, observer) == RunState::Stopped)
+    const auto training = [&] { return (frozen ? resumeTraining : startTraining)(project, run, observer); };
+    if (runOrBlame(training, ranks) == RunState::Stopped)
         fail("stopped after saving; `tilewright train {} --resume` goes on", run.path.string());
     result["run"] = run.path.string();
     printResult(arguments, result, fmt::format("Finished {}. Give it as --model, or export it.", run.path.string()));

@@ -6,6 +6,7 @@
 #include "engine/project/preference_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/train/paused_chat.h"
+#include "engine/train/ranks/shared_steps.h"
 #include "engine/train/stage_model.h"
 #include "engine/train/steered_rows.h"
 #include "engine/train/step_report.h"
@@ -37,8 +38,7 @@ public:
         const Corpus& corpus = *m_prepared.corpus;
         m_memory = planMemory(*m_model, corpus.settings()[setting::kRecompute]);
         const StageContext stage{m_prepared, m_run, m_progress, *m_model, m_observer.job};
-        m_objective =
-            setting::trainsOnPairs(m_plan.settings) ? preferenceObjective(stage, m_memory) : nextTokenObjective(stage);
+        m_objective = objectiveOf(stage, m_memory);
         if (m_progress.step == 0) recordShortages(tryWorstPack(stage, *m_objective, m_memory));
         StepReport report(stage, *m_objective, m_log, m_observer);
         const int saveEvery = corpus.settings()[setting::kSaveEvery];
@@ -108,8 +108,9 @@ private:
         }
         m_packs.restart(m_progress.position, m_plan.length.steps - m_progress.step,
                         sieveOf(m_steering, planned, *m_edited.corpus, trainsOnPairs));
-        m_runner.emplace(StageContext{m_edited, m_run, m_progress, *m_model, m_observer.job}, *m_objective, m_memory,
-                         [this] { return m_packs.next(); });
+        m_runner.emplace(
+            StageContext{m_edited, m_run, m_progress, *m_model, m_observer.job}, *m_objective, m_memory,
+            [this] { return m_packs.next(); }, m_steering.journal);
     }
 
     void step(StepReport& report) {
@@ -157,7 +158,7 @@ private:
     Steering m_steering;
     Preparation m_edited; ///< rows are planned as the run began, and read with the edits that it has taken since
     PackSequence m_packs;
-    std::optional<StepRunner> m_runner;
+    std::optional<SharedSteps> m_runner;
     std::optional<ChatHost> m_chat;
 };
 
@@ -170,6 +171,7 @@ void trainStage(const Preparation& prepared, const RunFolder& run, RunLog& log, 
     try {
         trainer.train();
     } catch (const Cancelled&) {
+        if (prepared.ranks) prepared.ranks->requireAll(); // the loss of one stops the job too
         trainer.save();
         throw;
     } catch (const std::exception&) {

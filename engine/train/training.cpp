@@ -10,6 +10,7 @@
 #include "engine/train/data_record.h"
 #include "engine/train/fit/stage_fit.h"
 #include "engine/train/preference/pair_account.h"
+#include "engine/train/ranks/follower.h"
 #include "engine/train/run_models.h"
 #include "engine/train/stage_trainer.h"
 
@@ -84,12 +85,9 @@ Progress whereToGoOn(const RunFolder& run) {
                             : last;
 }
 
-RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, Helm& helm,
-                     const TrainingObserver& observer) {
+RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, Helm& helm, const TrainingObserver& observer,
+                     const Project* resumed = nullptr) {
     for (Preparation& leg : legs) leg.base.weights.clear(); // from here on the run's own copies serve
-    const auto legOf = [&](int stage) {
-        return std::ranges::upper_bound(legs, stage, {}, &Preparation::firstStage) - 1;
-    };
     RunStatus status{.device = legs.front().summary.device};
     for (const StagePlan& stage : legs.front().summary.stages)
         status.stages.push_back({stage.name, stage.length.steps});
@@ -97,8 +95,9 @@ RunState trainStages(std::vector<Preparation> legs, const RunFolder& run, Helm& 
         pruneCheckpoints(run, legs.front().corpus->settings());
         RunLog log(run, whereToGoOn(run).log);
         helm.publish(status);
+        openOnFollowers(legs, run, resumed);
         for (Progress next = whereToGoOn(run); next.stage < std::ssize(status.stages); next = whereToGoOn(run))
-            trainStage(*legOf(next.stage), run, log, next, helm, observer);
+            trainStage(legOf(legs, next.stage), run, log, next, helm, observer);
         status.state = RunState::Finished;
     } catch (const Cancelled&) {
         status.state = RunState::Stopped;
@@ -156,7 +155,7 @@ RunState resumeTraining(const Project& project, const RunFolder& run, const Trai
     }
     checkDataRecord(legs, run, steered);
     if (resumePoint(run, stages).stage < std::ssize(stages)) helm.record({.kind = EventKind::Resumed});
-    return trainStages(std::move(legs), run, helm, steered);
+    return trainStages(std::move(legs), run, helm, steered, &project);
 }
 
 } // namespace tilewright

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -11,8 +12,13 @@ import pytest
 from harness import BUILD, results, tilewright
 from test_runs import demo, first_rows, lines_of, train_until  # noqa: F401
 
-ENDLESS = ["--stage", 2, "--steps", 100000, "--device", "cpu", "--dtype", "float32", "--set", "val="]
+ENDLESS = ["--stage", 2, "--steps", 100000, "--device", "cpu", "--dtype", "float32", "--threads", 1, "--set", "val="]
 PROMPTLY = 20  # seconds; the limits that a hang would meet are minutes
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 @pytest.fixture
@@ -113,8 +119,6 @@ def test_sharded_weights_are_paused_asked_and_steered(start, tmp_path):
 
 
 def test_a_launchers_rank_that_dies_ends_the_others(demo, tmp_path):  # noqa: F811
-    from test_ranks import free_port
-
     world = os.environ | {"WORLD_SIZE": "3", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free_port())}
     command = [BUILD / "bin" / "tilewright", "train", demo / "project.json", *map(str, ENDLESS), "--out", tmp_path / "run"]
     ranks = [subprocess.Popen(command, env=world | {"RANK": rank}, stderr=subprocess.PIPE, text=True) for rank in "012"]

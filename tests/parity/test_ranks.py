@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 
@@ -13,9 +12,10 @@ from harness import BUILD, json_lines, tilewright
 from safetensors.torch import load_file
 from small_models import write_decoder, write_model
 from test_combinations import ENCODER_TOO, with_a_token, write_pairs
+from test_rank_failures import free_port
 from test_runs import train_until
 
-CPU = ["--device", "cpu", "--dtype", "float32"]
+CPU = ["--device", "cpu", "--dtype", "float32", "--threads", "1"]
 SHARDED = ["--set", "shard_weights=always"]
 STEPS = 5
 # Every kind of stage. The rows have no, one and two pictures, and a step has from one row to more packs than ranks.
@@ -88,18 +88,13 @@ def test_a_run_resumes_on_other_numbers_of_ranks(project, tmp_path):
     assert_same_training(run, project.parent / "alone")
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def test_torchrun_starts_the_ranks(project, tmp_path):
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", 2, "--no-python"]
     meeting = ["--master-addr", "127.0.0.1", "--master-port", free_port()]
     command = [*torchrun, *meeting, BUILD / "bin" / "tilewright", "train", project, "--out", tmp_path / "run", *CPU]
     done = subprocess.run([*map(str, command), "--json"], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert [result["ranks"] for result in json_lines(done.stdout)] == [2]
+    assert [result["run"] for result in json_lines(done.stdout)] == [str(tmp_path / "run")]  # from rank 0 alone
     assert_same_training(tmp_path / "run", project.parent / "alone")
 
 

@@ -1,8 +1,12 @@
 #pragma once
 
-#include "engine/train/preparation.h"
+#include "engine/train/training.h"
+
+#include <span>
 
 namespace tilewright {
+
+struct Preparation;
 
 /// Has the followers open the run as rank 0 has, and joins the devices. A `resumed` run's project may differ from the
 /// frozen one in its machinery and its paths. Fails if a follower finds other rows.
