@@ -22,7 +22,7 @@ Json recordOf(const ModelLocation& location, const fs::path& folder) {
     Json record = Json::object();
     if (const fs::path name = settings[setting::kTemplate]; name.has_parent_path()) {
         writeFile(folder / kOwnTemplateFile, readFile(name));
-        record["template"] = std::string("./") + kOwnTemplateFile;
+        record["template"] = fmt::format("./{}", kOwnTemplateFile);
     } else if (!name.empty()) {
         record["template"] = name;
     }

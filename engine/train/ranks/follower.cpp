@@ -115,8 +115,10 @@ private:
     const std::optional<Project> frozen = frozenProject(run);
     if (!frozen)
         fail("it cannot see {}; the run's folder must be on a disk that all machines share", run.path.string());
-    std::vector<Preparation> legs = prepare(withSettings(*frozen, order.take<std::vector<std::string>>()), run,
-                                            {.onNote = [](auto) {}, .onPlan = [](const auto&) {}, .ranks = ranks});
+    Project project = withSettings(*frozen, order.take<std::vector<std::string>>());
+    if (order.take<bool>()) project.settings.setFromText(setting::kDevice.key, "cpu"); // what `auto` was to rank 0
+    std::vector<Preparation> legs =
+        prepare(project, run, {.onNote = [](auto) {}, .onPlan = [](const auto&) {}, .ranks = ranks});
     for (Preparation& leg : legs) leg.base.weights.clear();
     joinOver(legs);
 
@@ -139,7 +141,8 @@ void openOnFollowers(std::span<const Preparation> legs, const RunFolder& run, co
     const std::shared_ptr<Ranks>& ranks = legs.front().ranks;
     if (!ranks) return;
     ranks->jointly(Message::of(Order::OpenRun, std::string(TILEWRIGHT_VERSION), absolute(run.path).string(),
-                               resumed != nullptr ? settingsOf(*resumed) : std::vector<std::string>()),
+                               resumed != nullptr ? settingsOf(*resumed) : std::vector<std::string>(),
+                               legs.front().device.place.is_cpu()),
                    [&] { joinOver(legs); });
 }
 
