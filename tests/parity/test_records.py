@@ -172,3 +172,19 @@ def test_the_arithmetic_is_what_pytorch_counts_less_what_no_loss_needs(project, 
             masked + (tokens - row["supervised_tokens"]) * after_last_attention
         )
     assert lines_of(run)[4]["flops"] == pytest.approx(expected, rel=2e-3)
+
+
+def test_a_pair_is_explained_on_both_sides(tmp_path):
+    stages = [{"stage": "preference", "steps": 2, "lr": 0.01}]
+    project = small_project(tmp_path, stages, datasets={"text": {"annotation": "text.jsonl"}})
+    pairs = [{"question": "what", "chosen": "red " * row + "tile", "rejected": "the left grid is"} for row in range(3)]
+    write_rows(tmp_path / "text.jsonl", pairs)
+    run = tmp_path / "run"
+    tilewright("train", project, "--out", run)
+    rows = results("explain", run, "--step", "preference:2")[0]["rows"]
+    assert len(rows) == 3
+    assert sum(row["share"] for row in rows) == pytest.approx(1, abs=1e-5)
+    [pair], score = results("explain", run, "--step", "preference:1", "--row", 1), results("score", project)[1]
+    assert pair["token_losses"] == pytest.approx(score["token_losses"], abs=1e-4)
+    assert pair["rejected_losses"] == pytest.approx(score["rejected_token_losses"], abs=1e-4)
+    assert "".join(pair["rejected_texts"]).startswith("the left grid is")
