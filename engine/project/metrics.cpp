@@ -46,7 +46,7 @@ auto memberOf(const Table& table, std::string_view key) {
 }
 
 double numberOrNan(ondemand::value& value) {
-    return value.type() == ondemand::json_type::null ? kNan : double(value.get_double());
+    return value.type() == ondemand::json_type::null ? kNan : value.get_double().value();
 }
 
 /// To seven digits, which keeps a long run's file small and quick to read.
@@ -67,7 +67,7 @@ void readField(std::string_view key, ondemand::value value, StepMetrics& metrics
     } else if (key == "tokens") {
         metrics.tokens = value.get_int64();
     } else if (key == "memory_bytes") {
-        metrics.memoryBytes = std::int64_t(value.get_int64());
+        metrics.memoryBytes = value.get_int64().value();
     } else if (const auto optional = memberOf(kOptionalNumbers, key)) {
         metrics.*optional = numberOrNan(value);
     } else if (const auto set = memberOf(kSets, key)) {

@@ -30,7 +30,7 @@ std::optional<std::string> findStepLine(const std::filesystem::path& path, std::
         try {
             const simdjson::dom::element values = parser.parse(line);
             if (const auto index = values["stage_index"]; index.is_int64())
-                return {static_cast<int>(std::int64_t(index)), values["step"]};
+                return {static_cast<int>(index.get_int64().value()), values["step"]};
             const auto stage = std::ranges::find(stages, std::string_view(values["stage"]));
             return {static_cast<int>(stage - stages.begin()), values["step"]};
         } catch (const simdjson::simdjson_error& error) {

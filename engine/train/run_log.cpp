@@ -5,7 +5,7 @@
 namespace tilewright {
 namespace {
 
-const RunFolder& cutTo(const RunFolder& run, const RecordExtent& kept) {
+RunFolder cutTo(const RunFolder& run, const RecordExtent& kept) {
     cutRecords(run, kept);
     return run;
 }
