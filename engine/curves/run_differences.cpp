@@ -74,8 +74,8 @@ void addRun(Comparison& comparison, std::size_t index, const RunFolder& run, con
             if (!entry.isUndone) comparison.add(index, {}, "edits", describe(*entry.operation));
     for (const RunEvent& event : readEvents(run))
         if (event.isChange() || event.kind == EventKind::Branched)
-            comparison.add(index, fmt::format("stage {}, after step {}", event.stage, event.point.step), "change",
-                           describe(event));
+            comparison.add(index, fmt::format("stage {}, after step {}", event.stage, event.point.step),
+                           fmt::format("change/{}", nameOf(event.kind)), describe(event));
 }
 
 } // namespace

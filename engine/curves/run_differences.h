@@ -8,7 +8,7 @@ namespace tilewright {
 
 struct RunDifference {
     std::string place;               ///< such as "stage 2" or "dataset captions"; empty for the project
-    std::string subject;             ///< a setting's key, or "change", "edits" or "datasets"
+    std::string subject;             ///< a setting's key, or "change/KIND", "edits" or "datasets"
     std::vector<std::string> values; ///< one for each run; empty where it has none
 };
 

@@ -191,7 +191,7 @@ void CurvePlot::arrange(const std::vector<Quantity>& plots, int rows) {
                 [this](const QCPRange& range) { setShown(range.lower, range.upper); });
         ++index;
     }
-    whole.setColumnStretchFactor(0, 1.8);
+    whole.setColumnStretchFactor(0, 1.5);
 }
 
 void CurvePlot::redraw() {

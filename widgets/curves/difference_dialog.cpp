@@ -18,7 +18,7 @@ constexpr int kFirstRunColumn = 2;
 
 QString subjectText(const std::string& subject) {
     if (const SettingSpec* spec = findSpec(subject)) return toQString(spec->label);
-    if (subject == "change") return DifferenceDialog::tr("Change in mid-run");
+    if (subject.starts_with("change/")) return DifferenceDialog::tr("Change in mid-run");
     return subject == "edits" ? DifferenceDialog::tr("Edits") : DifferenceDialog::tr("Datasets");
 }
 

@@ -116,6 +116,7 @@ void PlotPane::addValidation(const Trace& trace) {
     if (buckets.empty()) return;
     addGraph(averagesOf(buckets, trace, 0), Qt::NoPen, values())
         ->setScatterStyle(diamond(colourOf(trace.hue, palette())));
+    addToLegend({.label = trace.label, .symbol = diamond(colourOf(trace.hue, palette()))}); // if it has no line
     if (m_quantity == Quantity::Loss)
         addToLegend({.label = tr("Validation"), .symbol = diamond(palette().color(QPalette::Base))});
 }
@@ -225,13 +226,23 @@ void PlotPane::drawHeading(QCPPainter& painter) const {
     painter.setFont(bold);
     write(CurveScene::titleOf(m_quantity), text, 10);
     painter.setFont(mParentPlot->font());
-    write(valueAtCursor({}), text, 10);
+    // At the right, so that the legend stays put while the cursor moves.
+    if (const QString value = valueAtCursor({}); painter.fontMetrics().horizontalAdvance(value) < rest.width()) {
+        rest.setRight(m_area->right());
+        painter.drawText(rest, Qt::AlignRight | Qt::AlignVCenter, value);
+        rest.setRight(rest.right() - painter.fontMetrics().horizontalAdvance(value));
+    }
 
+    int widthWithValues = 0;
+    for (const LegendEntry& entry : m_legend)
+        widthWithValues +=
+            kKeyPixels + 20 + painter.fontMetrics().horizontalAdvance(entry.label + valueAtCursor(entry.label));
+    const bool showsValues = m_quantity != Quantity::Loss && widthWithValues < rest.width();
     for (auto left = std::ssize(m_legend); const LegendEntry& entry : m_legend) {
         const QString label = painter.fontMetrics().elidedText(entry.label, Qt::ElideMiddle, 160);
-        const QString value = m_quantity == Quantity::Loss ? QString() : valueAtCursor(entry.label);
+        const QString value = showsValues ? valueAtCursor(entry.label) : QString();
         const QString more = tr("+%1").arg(left--);
-        if (kKeyPixels + painter.fontMetrics().horizontalAdvance(label + value + (left > 0 ? more : QString())) + 18 >
+        if (kKeyPixels + painter.fontMetrics().horizontalAdvance(label + value + (left > 0 ? more : QString())) + 8 >
             rest.width()) {
             write(more, mutedText(palette()), 0);
             return;

@@ -171,8 +171,8 @@ private Q_SLOTS:
 
         shown.trigger("Differences…");
         const auto& table = named<QTableWidget>(shown.view, "Differences between the runs");
-        QTRY_COMPARE(table.rowCount(), 1);
-        QVERIFY(table.item(0, 2)->text().contains("<b>x"));
+        QTRY_COMPARE(table.rowCount(), 2);
+        QVERIFY(table.item(1, 2)->text().contains("<b>x"));
         shown.trigger("Remove parent");
         shown.settle();
         QVERIFY(shown.draws(Hue::Blue, 20));
