@@ -19,6 +19,7 @@
 #include "widgets/tiles/image_panel.h"
 #include "widgets/tokenizer/tokenizer_panel.h"
 #include "widgets/tokens/token_panel.h"
+#include "widgets/tokens/token_view.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -83,8 +84,12 @@ Workspace::Workspace(Document& document, Selection& selection, JobPanels& jobs)
             [this](ProblemPanel::Remedy remedy, const QList<int>& datasets) {
                 offerRemedy(remedy, datasets, m_document, window());
             });
-    m_images = addPanel("images", tr("Image and Tiles"), new ImagePanel(selection));
-    m_tokens = addPanel("tokens", tr("Tokens"), new TokenPanel(selection));
+    auto* images = new ImagePanel(selection);
+    auto* tokens = new TokenPanel(selection);
+    m_images = addPanel("images", tr("Image and Tiles"), images);
+    m_tokens = addPanel("tokens", tr("Tokens"), tokens);
+    connect(&images->tileView(), &TileView::tilePointedAt, &tokens->tokenView(), &TokenView::lightTile);
+    connect(&tokens->tokenView(), &TokenView::tilePointedAt, &images->tileView(), &TileView::lightTile);
     m_packs = addPanel("packs", tr("Packs"), new PackPanel(selection));
 
     auto* settings = new SettingsPanel;

@@ -1,6 +1,7 @@
 #include "engine/data/epoch_plan.h"
 
 #include "engine/base/error.h"
+#include "engine/data/packing/sample_order.h"
 #include "engine/project/preference_settings.h"
 #include "engine/project/replay.h"
 #include "engine/project/setting_list.h"
@@ -61,7 +62,7 @@ EpochPlan planDatasets(const Corpus& corpus, std::span<const std::int64_t> heldO
         if (shares[dataset] > 0)
             addDataset(corpus, dataset, shares[dataset] * datasets[dataset].settings[setting::kRepeat], intake, heldOut,
                        Random(seed, DrawSite::RepeatShare, {stage, epoch, dataset}), plan);
-    plan.packs = packSamples(plan.loads, corpus.packConfig(), Random(seed, DrawSite::SampleOrder, {stage, epoch}), job);
+    plan.packs = packSamples(plan.loads, corpus.packConfig(), packingDraws(seed, stage, epoch), job);
     return plan;
 }
 

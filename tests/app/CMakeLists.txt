@@ -1,4 +1,5 @@
 tilewright_test(test_main_window tilewright_main_window tilewright_tiny_data)
+tilewright_test(test_tiles_and_packs tilewright_main_window tilewright_tiny_data)
 tilewright_test(test_window_jobs tilewright_main_window)
 add_dependencies(test_window_jobs tilewright tilewright-engine)
 tilewright_test(test_token_pages tilewright_main_window tilewright_tiny_data)

@@ -1,14 +1,31 @@
 #include "widgets/packs/pack_model.h"
 
 #include "engine/curate/split.h"
+#include "engine/data/packing/sample_order.h"
+#include "engine/project/setting_list.h"
 #include "widgets/plain_text.h"
 
 #include <algorithm>
 
 namespace tilewright {
 
+PackContents StagePacks::contentsOf(std::span<const std::uint32_t> members) const {
+    PackContents contents;
+    for (const std::uint32_t member : members) {
+        contents.rows.push_back(epoch.samples[member].row);
+        contents.loads.push_back(epoch.loads[member]);
+        contents.datasets.push_back(corpus->summary(contents.rows.back()).dataset);
+    }
+    return contents;
+}
+
+Random StagePacks::draws() const {
+    return packingDraws(corpus->settings()[setting::kSeed], stage, 0);
+}
+
 StagePacks planStagePacks(std::shared_ptr<const Corpus> corpus, int stage, const Job& job) {
-    StagePacks packs{.epoch = planEpoch(*corpus, splitRows(*corpus, job).heldOut, stage, 0, job),
+    StagePacks packs{.stage = stage,
+                     .epoch = planEpoch(*corpus, splitRows(*corpus, job).heldOut, stage, 0, job),
                      .limit = corpus->packConfig().limit};
     const EpochPlan& epoch = packs.epoch;
     packs.statistics = measurePacks(epoch.loads, epoch.packs, packs.limit);
@@ -22,28 +39,21 @@ StagePacks planStagePacks(std::shared_ptr<const Corpus> corpus, int stage, const
 
 void PackModel::setPacks(StagePacks packs) {
     beginResetModel();
-    m_packs = std::move(packs);
+    m_packs = std::make_shared<StagePacks>(std::move(packs));
     endResetModel();
 }
 
 PackContents PackModel::contents(int pack) const {
-    PackContents contents;
-    if (pack < 0 || pack >= rowCount()) return contents;
-    for (const std::uint32_t member : m_packs.epoch.packs.pack(pack)) {
-        contents.rows.push_back(m_packs.epoch.samples[member].row);
-        contents.loads.push_back(m_packs.epoch.loads[member]);
-        contents.datasets.push_back(m_packs.corpus->summary(contents.rows.back()).dataset);
-    }
-    return contents;
+    return pack < 0 || pack >= rowCount() ? PackContents() : m_packs->contentsOf(m_packs->epoch.packs.pack(pack));
 }
 
 int PackModel::packOf(std::int64_t row, int preferred) const {
     if (std::ranges::count(contents(preferred).rows, row) > 0) return preferred;
-    return row < std::ssize(m_packs.firstPackOfRow) ? m_packs.firstPackOfRow[row] : -1;
+    return row < std::ssize(m_packs->firstPackOfRow) ? m_packs->firstPackOfRow[row] : -1;
 }
 
 int PackModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_packs.epoch.packs.packCount());
+    return parent.isValid() ? 0 : static_cast<int>(m_packs->epoch.packs.packCount());
 }
 
 int PackModel::columnCount(const QModelIndex& parent) const {
@@ -54,15 +64,15 @@ QVariant PackModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid() || role != Qt::DisplayRole) return {};
     if (index.column() == Number) return QString::number(index.row());
     std::int64_t total = 0;
-    for (const std::uint32_t member : m_packs.epoch.packs.pack(index.row()))
-        total += index.column() == Tokens ? m_packs.epoch.loads[member].tokens : m_packs.epoch.loads[member].tiles;
+    for (const std::uint32_t member : m_packs->epoch.packs.pack(index.row()))
+        total += index.column() == Tokens ? m_packs->epoch.loads[member].tokens : m_packs->epoch.loads[member].tiles;
     return countText(total);
 }
 
 QVariant PackModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) return {};
-    if (section == Tokens) return tr("Tokens, of %1").arg(countText(m_packs.limit.tokens));
-    if (section == Tiles) return tr("Tiles, of %1").arg(countText(m_packs.limit.tiles));
+    if (section == Tokens) return tr("Tokens, of %1").arg(countText(m_packs->limit.tokens));
+    if (section == Tiles) return tr("Tiles, of %1").arg(countText(m_packs->limit.tiles));
     return tr("Pack");
 }
 

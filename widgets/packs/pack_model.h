@@ -6,23 +6,29 @@
 
 namespace tilewright {
 
-/// A stage's first epoch, as the trainer will plan it.
-struct StagePacks {
-    std::shared_ptr<const Corpus> corpus;
-    EpochPlan epoch;
-    Load limit;
-    PackStatistics statistics;
-    std::vector<std::int32_t> firstPackOfRow; ///< -1 for a row that is in none
-};
-
-[[nodiscard]] StagePacks planStagePacks(std::shared_ptr<const Corpus> corpus, int stage, const Job& job = {});
-
 /// One pack's samples, in order.
 struct PackContents {
     std::vector<std::int64_t> rows;
     std::vector<Load> loads;
     std::vector<int> datasets;
 };
+
+/// A stage's first epoch, as the trainer will plan it.
+struct StagePacks {
+    std::shared_ptr<const Corpus> corpus;
+    int stage = 0;
+    EpochPlan epoch;
+    Load limit;
+    PackStatistics statistics;
+    std::vector<std::int32_t> firstPackOfRow; ///< -1 for a row that is in none
+
+    /// Of these samples of the epoch.
+    [[nodiscard]] PackContents contentsOf(std::span<const std::uint32_t> members) const;
+    /// Those that the epoch was packed with.
+    [[nodiscard]] Random draws() const;
+};
+
+[[nodiscard]] StagePacks planStagePacks(std::shared_ptr<const Corpus> corpus, int stage, const Job& job = {});
 
 /// A pack per row. The bars' columns give their totals as text.
 class PackModel : public QAbstractTableModel {
@@ -33,7 +39,8 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     void setPacks(StagePacks packs);
-    [[nodiscard]] const StagePacks& packs() const { return m_packs; }
+    [[nodiscard]] const StagePacks& packs() const { return *m_packs; }
+    [[nodiscard]] const std::shared_ptr<const StagePacks>& sharedPacks() const { return m_packs; }
     /// Empty for a pack that does not exist.
     [[nodiscard]] PackContents contents(int pack) const;
     /// A pack that holds the row, `preferred` if that does; -1 if none does.
@@ -45,7 +52,7 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    StagePacks m_packs;
+    std::shared_ptr<const StagePacks> m_packs = std::make_shared<StagePacks>();
 };
 
 } // namespace tilewright

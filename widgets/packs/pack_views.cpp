@@ -1,6 +1,7 @@
 #include "widgets/packs/pack_views.h"
 
 #include "widgets/colours.h"
+#include "widgets/packs/pack_bar.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 
@@ -13,17 +14,6 @@ namespace tilewright {
 namespace {
 
 constexpr double kMargin = 4;
-constexpr double kLeastMark = 5; // the selected sample shows, however short
-
-QColor sampleColour(const PackContents& pack, int sample, const QPalette& palette) {
-    return tintOf(seriesHue(pack.datasets[sample]), palette, sample % 2 == 0 ? 0.75F : 0.6F);
-}
-
-QRectF atLeastAMark(const QRectF& box) {
-    QRectF mark({}, box.size().expandedTo({kLeastMark, kLeastMark}));
-    mark.moveCenter(box.center());
-    return mark;
-}
 
 } // namespace
 
@@ -91,22 +81,8 @@ std::optional<int> PackTable::sampleAt(QPoint point) const {
 }
 
 void PackTable::paintBar(QPainter& painter, const QModelIndex& cell) const {
-    const QRectF bar = barOf(cell);
     const PackContents pack = m_model->contents(cell.row());
-    const PackAxis axis = axisOf(cell, pack);
-    painter.fillRect(bar, tintOf(Hue::Grey, palette(), 0.15F));
-    QList<QRectF> selected;
-    for (int sample = 0; sample < std::ssize(pack.rows); ++sample) {
-        const QRectF segment(bar.left() + axis.beginOf(sample), bar.top(), axis.endOf(sample) - axis.beginOf(sample),
-                             bar.height());
-        if (segment.isEmpty()) continue;
-        painter.fillRect(segment, sampleColour(pack, sample, palette()));
-        if (sample > 0 && segment.width() >= kLeastMark)
-            painter.fillRect(QRectF(segment.topLeft(), QSizeF(1, bar.height())), palette().base());
-        if (pack.rows[sample] == m_selection.row()) selected << atLeastAMark(segment);
-    }
-    painter.setPen(QPen(palette().text(), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-    painter.drawRects(selected);
+    paintPackBar(painter, barOf(cell), pack, axisOf(cell, pack), m_selection.row(), palette());
 }
 
 void PackTable::mousePressEvent(QMouseEvent* event) {
@@ -142,6 +118,12 @@ AttentionView::AttentionView(Selection& selection) : m_selection(selection) {
 void AttentionView::setPack(int number, PackContents pack) {
     m_number = number;
     m_pack = std::move(pack);
+    m_tokens.reset();
+    update();
+}
+
+void AttentionView::setTokens(std::shared_ptr<const PackTokens> tokens) {
+    m_tokens = std::move(tokens);
     update();
 }
 
@@ -162,12 +144,11 @@ QString AttentionView::describe(QPoint point) const {
     const PackAxis tokens = axis();
     const auto querySample = tokens.sampleAt(inside.y());
     const auto keySample = tokens.sampleAt(inside.x());
-    if (!querySample || !keySample) return {};
+    if (!querySample || !keySample || !m_tokens) return {};
     const std::int64_t query = tokens.unitAt(inside.y());
     const std::int64_t key = tokens.unitAt(inside.x());
-    const QString verdict = querySample == keySample && key <= query
-                                ? tr("Token %1 (row %2) attends to token %3 (row %4)")
-                                : tr("Token %1 (row %2) cannot see token %3 (row %4)");
+    const QString verdict = m_tokens->attends(query, key) ? tr("Token %1 (row %2) attends to token %3 (row %4)")
+                                                          : tr("Token %1 (row %2) cannot see token %3 (row %4)");
     return verdict.arg(query).arg(m_pack.rows[*querySample]).arg(key).arg(m_pack.rows[*keySample]);
 }
 
@@ -199,6 +180,15 @@ void AttentionView::paintEvent(QPaintEvent* event) {
         painter.setBrush(sampleColour(m_pack, sample, palette()));
         painter.drawPolygon(triangle(block));
         if (m_pack.rows[sample] == m_selection.row()) selected << triangle(atLeastAMark(block));
+    }
+    for (const SampleSpan& span : m_tokens ? std::span(m_tokens->spans) : std::span<const SampleSpan>()) {
+        const auto at = [&](std::int64_t key, std::int64_t query) {
+            return box.topLeft() + QPointF(static_cast<double>(key), static_cast<double>(query)) * box.width() /
+                                       static_cast<double>(tokens.used());
+        };
+        if (span.rejectedBegin < span.end) // a pair's sides do not see each other
+            painter.fillRect(QRectF(at(span.sharedEnd, span.rejectedBegin), at(span.rejectedBegin, span.end)),
+                             tintOf(Hue::Grey, palette(), 0.1F));
     }
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(palette().text(), 1.5));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/packs/pack_axis.h"
-#include "widgets/packs/pack_model.h"
+#include "widgets/packs/pack_tokens.h"
 #include "widgets/selection.h"
 
 #include <QTableView>
@@ -41,6 +41,8 @@ public:
     explicit AttentionView(Selection& selection);
 
     void setPack(int number, PackContents pack);
+    /// Of the same pack. They tell the sides of a pair apart.
+    void setTokens(std::shared_ptr<const PackTokens> tokens);
     [[nodiscard]] const PackContents& pack() const { return m_pack; }
 
 protected:
@@ -55,6 +57,7 @@ private:
     Selection& m_selection;
     int m_number = -1;
     PackContents m_pack;
+    std::shared_ptr<const PackTokens> m_tokens;
 };
 
 } // namespace tilewright

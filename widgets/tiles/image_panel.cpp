@@ -2,19 +2,33 @@
 
 #include "engine/project/setting_list.h"
 #include "widgets/plain_text.h"
+#include "widgets/tiles/augmentation_view.h"
 #include "widgets/tiles/film_strip.h"
+#include "widgets/tiles/grid_view.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QComboBox>
+#include <QSpinBox>
 #include <QTabBar>
 
 namespace tilewright {
 
-ImagePanel::ImagePanel(Selection& selection) : ImagePanel(selection, new TileView) {}
+ImagePanel::ImagePanel(Selection& selection) : ImagePanel(selection, new QStackedWidget) {}
 
-ImagePanel::ImagePanel(Selection& selection, TileView* view)
-    : CorpusPanel(selection, view), m_view(view), m_tabs(new QTabBar), m_strip(new FilmStrip),
-      m_boxes(new QCheckBox(tr("Boxes"))), m_augment(new QCheckBox(tr("Augmented"))) {
+ImagePanel::ImagePanel(Selection& selection, QStackedWidget* pages)
+    : CorpusPanel(selection, pages), m_pages(pages), m_view(new TileView), m_grids(new GridView),
+      m_augmentation(new AugmentationView), m_mode(new QComboBox), m_tile(new QSpinBox), m_epoch(new QSpinBox),
+      m_tabs(new QTabBar), m_strip(new FilmStrip), m_boxes(new QCheckBox(tr("Boxes"))),
+      m_augment(new QCheckBox(tr("Augmented"))) {
+    for (QWidget* page : std::initializer_list<QWidget*>{m_view, m_grids, m_augmentation}) pages->addWidget(page);
+    m_mode->setAccessibleName(tr("What is shown of the image"));
+    m_mode->addItems({tr("Tiles"), tr("Why this grid"), tr("Other limits"), tr("Before and after")});
+    m_tile->setAccessibleName(tr("Tile"));
+    m_tile->setPrefix(tr("Tile "));
+    m_epoch->setAccessibleName(tr("Epoch"));
+    m_epoch->setToolTip(tr("Each epoch draws its augmentation anew."));
+    m_epoch->setPrefix(tr("Epoch "));
     m_tabs->setAccessibleName(tr("The row's images"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
@@ -26,10 +40,14 @@ ImagePanel::ImagePanel(Selection& selection, TileView* view)
                              "with JPEG augmentation."));
     QHBoxLayout* controls = layOutPanel(this, body(), m_strip);
     controls->addWidget(m_tabs, 1);
-    controls->addWidget(m_boxes);
-    controls->addWidget(m_augment);
-    setFocusProxy(view);
-    connect(m_boxes, &QCheckBox::toggled, view, &TileView::setBoxesShown);
+    for (QWidget* control : std::initializer_list<QWidget*>{m_boxes, m_augment, m_tile, m_epoch, m_mode})
+        controls->addWidget(control);
+    setFocusProxy(m_view);
+    connect(m_mode, &QComboBox::currentIndexChanged, this, &ImagePanel::showSelection);
+    connect(m_epoch, &QSpinBox::valueChanged, this, &ImagePanel::showSelection);
+    connect(m_tile, &QSpinBox::valueChanged, this, &ImagePanel::showImage);
+    connect(body(), &MessageStack::nextStepRequested, m_mode, [this] { m_mode->setCurrentIndex(0); });
+    connect(m_boxes, &QCheckBox::toggled, m_view, &TileView::setBoxesShown);
     connect(m_augment, &QCheckBox::toggled, this, &ImagePanel::showSelection);
     connect(m_tabs, &QTabBar::currentChanged, this,
             [this](int tab) { this->selection().setImage(m_firstImages[tab]); });
@@ -54,18 +72,32 @@ void ImagePanel::showSelection() {
                                                                 : tr("This row is text only, and needs no tile."));
         return;
     }
-    std::optional<SampleKey> use;
-    if (m_augment->isChecked())
-        use = SampleKey{.seed = static_cast<std::uint64_t>(corpus()->settings()[setting::kSeed]), .row = *row};
+    const bool compares = mode() == Mode::Augmentation;
+    if (compares && !m_augment->isEnabled()) {
+        job().cancel();
+        present({});
+        body()->showMessage(tr("This row's tiles are the same in every epoch. To vary them, switch on JPEG "
+                               "augmentation for its dataset under Settings."),
+                            tr("Show the Tiles"));
+        return;
+    }
+    const SampleKey use{.seed = static_cast<std::uint64_t>(corpus()->settings()[setting::kSeed]),
+                        .epoch = compares ? m_epoch->value() : 0,
+                        .row = *row};
     job().start(
-        [corpus = corpus(), row, use](const Job& job) { return readTiledImages(corpus->sample(*row), use, job); },
-        [this](std::vector<TiledImage> images) {
-            present(std::move(images));
+        [corpus = corpus(), use, compares, augments = mode() == Mode::Tiles && m_augment->isChecked()](const Job& job) {
+            const Sample sample = corpus->sample(use.row);
+            return std::pair(readTiledImages(sample, augments ? std::optional(use) : std::nullopt, job),
+                             compares ? readTiledImages(sample, use, job) : std::vector<TiledImage>());
+        },
+        [this](auto images) {
+            present(std::move(images.first), std::move(images.second));
             body()->showContent();
         });
 }
 
-void ImagePanel::present(std::vector<TiledImage> images) {
+void ImagePanel::present(std::vector<TiledImage> images, std::vector<TiledImage> augmented) {
+    m_augmented = std::move(augmented);
     m_images = std::move(images);
     m_firstImages.clear();
     m_stripTab.reset();
@@ -86,7 +118,7 @@ void ImagePanel::present(std::vector<TiledImage> images) {
 void ImagePanel::showImage() {
     const QSignalBlocker notTheUsersTab(m_tabs);
     const QSignalBlocker notTheUsersPart(m_strip);
-    m_boxes->setVisible(std::ranges::any_of(m_images, [](const TiledImage& image) { return !image.boxes.empty(); }));
+    showControls();
     if (m_images.empty()) {
         m_strip->setImages({});
         m_view->setImage({});
@@ -99,7 +131,40 @@ void ImagePanel::showImage() {
     if (std::exchange(m_stripTab, tab) != tab)
         m_strip->setImages(std::span(m_images).subspan(first, m_firstImages[tab + 1] - first));
     m_strip->setCurrentRow(image - first);
-    m_view->setImage(m_images[image]);
+    showInMode(image);
+}
+
+void ImagePanel::showInMode(int image) {
+    const TiledImage& shown = m_images[image];
+    m_view->setImage(shown);
+    if (!corpus() || !selectedRow() || job().isRunning()) return; // the images are another row's
+    QWidget* page = m_grids;
+    if (mode() == Mode::Grids) {
+        m_grids->showCandidates(*corpus(), *selectedRow(), shown);
+    } else if (mode() == Mode::Limits) {
+        m_grids->showLimits(corpus(), *selectedRow(), shown);
+    } else if (!m_augmented.empty()) {
+        const QSignalBlocker notTheUser(m_tile);
+        m_tile->setRange(shown.firstTile, shown.firstTile + static_cast<int>(shown.tiles.size()) - 1);
+        const int tile = m_tile->value() - shown.firstTile;
+        m_augmentation->setTiles(shown.tiles[tile], m_augmented[image].tiles[tile]);
+        page = m_augmentation;
+    } else {
+        page = m_view;
+    }
+    m_pages->setCurrentWidget(page);
+    setFocusProxy(page);
+}
+
+void ImagePanel::showControls() {
+    m_boxes->setVisible(mode() == Mode::Tiles &&
+                        std::ranges::any_of(m_images, [](const TiledImage& image) { return !image.boxes.empty(); }));
+    m_augment->setVisible(mode() == Mode::Tiles);
+    for (QSpinBox* box : {m_tile, m_epoch}) box->setVisible(!m_augmented.empty());
+}
+
+ImagePanel::Mode ImagePanel::mode() const {
+    return static_cast<Mode>(m_mode->currentIndex());
 }
 
 } // namespace tilewright

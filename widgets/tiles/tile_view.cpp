@@ -5,36 +5,13 @@
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 
+#include <QMouseEvent>
 #include <QPainter>
-#include <QPixmapCache>
-#include <QWheelEvent>
-
-#include <cmath>
 
 namespace tilewright {
 namespace {
 
-constexpr double kMostZoom = 64;
-constexpr double kZoomStep = 1.25;
 constexpr double kMargin = 8;
-
-/// Shrinks with a filter, which the painter alone would not, and enlarges without one, to show the real pixels.
-void drawPixels(QPainter& painter, const QRectF& target, const QImage& image) {
-    const QSize size = (target.size() * painter.device()->devicePixelRatio()).toSize();
-    if (size.isEmpty()) return;
-    if (size.width() >= image.width()) {
-        painter.setRenderHint(QPainter::SmoothPixmapTransform, size.width() < 3 * image.width());
-        painter.drawImage(target, image);
-        return;
-    }
-    const QString key = QStringLiteral("tile-view/%1/%2").arg(image.cacheKey()).arg(size.width());
-    QPixmap shrunk;
-    if (!QPixmapCache::find(key, &shrunk)) {
-        shrunk = QPixmap::fromImage(image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
-        QPixmapCache::insert(key, shrunk);
-    }
-    painter.drawPixmap(target, shrunk, shrunk.rect());
-}
 
 void drawBadge(QPainter& painter, const QRectF& cell, const QString& text) {
     const QRectF badge(cell.topLeft(), painter.fontMetrics().size(0, text) + QSize(6, 0));
@@ -95,19 +72,14 @@ QString describeBoxesAt(QPointF point, const QRectF& picture, std::span<const Dr
 } // namespace
 
 TileView::TileView() {
-    setFrameShape(QFrame::StyledPanel);
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(160, 100);
     setAccessibleName(tr("Image and tiles"));
     describeUnderPointer(this, [this](QPoint point) { return describe(point); });
 }
 
 void TileView::setImage(TiledImage image) {
-    if (image.source.path != m_image.source.path) zoomAt({}, 0);
+    if (image.source.path != m_image.source.path) resetZoom();
     m_image = std::move(image);
-    m_hovered.reset();
     update();
 }
 
@@ -118,7 +90,7 @@ void TileView::setBoxesShown(bool shown) {
 
 TileLayout TileView::tileLayout() const {
     if (m_image.tiles.empty()) return {};
-    const QRectF area = QRectF(m_origin, QSizeF(size()) * m_zoom).adjusted(kMargin, kMargin / 2, -kMargin, -kMargin);
+    const QRectF area = zoomed(rect()).adjusted(kMargin, kMargin / 2, -kMargin, -kMargin);
     return layOutTiles(m_image.source.size, m_image.source.plan, area, fontMetrics().height() + 4);
 }
 
@@ -189,61 +161,31 @@ void TileView::paintEvent(QPaintEvent* event) {
         drawBadge(painter, layout.sourceOf(tile).adjusted(1, 1, 0, 0), number);
     }
     if (m_showsBoxes) drawBoxes(painter, layout.picture, m_image.boxes);
-    if (m_hovered) {
+    if (const int lit = m_litTile.value_or(-1) - m_image.firstTile; lit >= 0 && lit < std::ssize(layout.tiles)) {
         painter.setPen(QPen(palette().highlight(), 3, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-        painter.drawRect(layout.tiles[*m_hovered]);
-        painter.drawRect(layout.sourceOf(*m_hovered));
+        painter.drawRect(layout.tiles[lit]);
+        painter.drawRect(layout.sourceOf(lit));
     }
 }
 
-void TileView::zoomAt(QPointF anchor, double factor) {
-    const double before = std::exchange(m_zoom, std::clamp(m_zoom * factor, 1.0, kMostZoom));
-    panBy((m_origin - anchor) * (m_zoom / before - 1));
-    setCursor(m_zoom > 1 ? Qt::OpenHandCursor : Qt::ArrowCursor);
+void TileView::lightTile(std::optional<int> tile) {
+    if (std::exchange(m_litTile, tile) != tile) update();
 }
 
-void TileView::panBy(QPointF offset) {
-    m_origin = {std::clamp(m_origin.x() + offset.x(), width() * (1 - m_zoom), 0.0),
-                std::clamp(m_origin.y() + offset.y(), height() * (1 - m_zoom), 0.0)};
-    update();
-}
-
-void TileView::wheelEvent(QWheelEvent* event) {
-    zoomAt(event->position(), std::pow(kZoomStep, event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep}));
-}
-
-void TileView::mousePressEvent(QMouseEvent* event) {
-    m_dragFrom = event->position();
+void TileView::pointAt(std::optional<int> tile) {
+    if (tile) *tile += m_image.firstTile;
+    if (tile == m_litTile) return;
+    lightTile(tile);
+    Q_EMIT tilePointedAt(tile);
 }
 
 void TileView::mouseMoveEvent(QMouseEvent* event) {
-    if (event->buttons() != Qt::NoButton) panBy(event->position() - std::exchange(m_dragFrom, event->position()));
-    const auto hovered = tileLayout().tileAt(event->position());
-    if (std::exchange(m_hovered, hovered) != hovered) update();
-}
-
-void TileView::mouseDoubleClickEvent(QMouseEvent* event) {
-    zoomAt(event->position(), m_zoom > 1 ? 0 : 4);
+    ZoomableView::mouseMoveEvent(event);
+    pointAt(tileLayout().tileAt(event->position()));
 }
 
 void TileView::leaveEvent(QEvent* /*event*/) {
-    m_hovered.reset();
-    update();
-}
-
-void TileView::keyPressEvent(QKeyEvent* event) {
-    const double step = width() / 8.0;
-    switch (event->key()) {
-    case Qt::Key_Plus:
-    case Qt::Key_Equal: zoomAt(rect().center(), kZoomStep); break;
-    case Qt::Key_Minus: zoomAt(rect().center(), 1 / kZoomStep); break;
-    case Qt::Key_Escape: zoomAt({}, 0); break;
-    case Qt::Key_Left: panBy({step, 0}); break;
-    case Qt::Key_Right: panBy({-step, 0}); break;
-    case Qt::Key_Up: panBy({0, step}); break;
-    case Qt::Key_Down: panBy({0, -step}); break;
-    default: QFrame::keyPressEvent(event);
-    }
+    pointAt(std::nullopt);
 }
 
 } // namespace tilewright

@@ -2,13 +2,12 @@
 
 #include "widgets/tiles/tile_layout.h"
 #include "widgets/tiles/tiled_image.h"
-
-#include <QFrame>
+#include "widgets/tiles/zoomable_view.h"
 
 namespace tilewright {
 
-/// A picture under its grid, beside the tiles that the model gets. The wheel zooms and dragging pans.
-class TileView : public QFrame {
+/// A picture under its grid, beside the tiles that the model gets.
+class TileView : public ZoomableView {
     Q_OBJECT
 public:
     TileView();
@@ -19,29 +18,28 @@ public:
     void setBoxesShown(bool shown);
     /// Where the picture is drawn.
     [[nodiscard]] QRectF pictureArea() const { return tileLayout().picture; }
+    /// Outlines a tile and its part of the picture. Tiles count over the sample's images, here and in the signal.
+    void lightTile(std::optional<int> tile);
+    [[nodiscard]] std::optional<int> litTile() const { return m_litTile; }
+
+Q_SIGNALS:
+    void tilePointedAt(std::optional<int> tile);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
+    [[nodiscard]] QRectF frameAt(QPointF /*point*/) const override { return rect(); }
     void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     [[nodiscard]] TileLayout tileLayout() const;
     [[nodiscard]] QString describe(QPoint point) const;
     [[nodiscard]] bool isThumbnail(int tile) const;
-    void zoomAt(QPointF anchor, double factor);
-    void panBy(QPointF offset);
+    void pointAt(std::optional<int> tile);
 
     TiledImage m_image;
     bool m_showsBoxes = true;
-    double m_zoom = 1;
-    QPointF m_origin; ///< of the zoomed area, in the widget
-    QPointF m_dragFrom;
-    std::optional<int> m_hovered;
+    std::optional<int> m_litTile;
 };
 
 } // namespace tilewright

@@ -44,6 +44,7 @@ TokenPanel::TokenPanel(Selection& selection, QStackedWidget* pages)
     pages->addWidget(m_excluded);
     for (QLabel* label : {m_counts, m_findings, m_rejectedHeading})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    for (QLabel* label : {m_counts, m_rejectedHeading}) label->setWordWrap(true);
     m_findings->setForegroundRole(QPalette::WindowText);
     m_findings->setMaximumHeight(4 * fontMetrics().lineSpacing());
     QHBoxLayout* controls = layOutPanel(this, body(), new TokenLegend);

@@ -16,6 +16,9 @@ class TokenPanel : public CorpusPanel {
 public:
     explicit TokenPanel(Selection& selection);
 
+    /// Of a pair, the chosen side's.
+    [[nodiscard]] TokenView& tokenView() const { return *m_view; }
+
 private:
     TokenPanel(Selection& selection, QStackedWidget* pages);
 

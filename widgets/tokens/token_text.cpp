@@ -83,6 +83,13 @@ TokenText measureSample(const Sample& sample, std::vector<float> weights, const 
     text.weights = std::move(weights);
     for (TokenPiece& piece : text.pieces)
         piece.isSwitchedOff = piece.origin.turn >= 0 && sample.turns[piece.origin.turn].isSwitchedOff;
+    if (sample.tileCount() == 0) return text;
+    const auto context = std::ranges::count(sample.tokens.origins, TokenKind::ImageContext, &TokenOrigin::kind);
+    text.tokensPerTile = std::max(1, static_cast<int>(context) / sample.tileCount());
+    for (const TokenPiece& piece : text.pieces)
+        for (int offset = 0; piece.origin.kind == TokenKind::ImageContext && offset < piece.count;
+             offset += text.tokensPerTile)
+            text.tileStarts.push_back(piece.first + offset);
     return text;
 }
 

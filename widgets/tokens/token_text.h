@@ -15,7 +15,9 @@ struct TokenText {
     std::vector<float> weights; ///< in the loss, by position; 0 for a masked token
     std::vector<TokenPiece> pieces;
     std::vector<double> widths;
-    TokenHeat heat; ///< if there is any, it colours the tokens in place of their roles
+    TokenHeat heat;              ///< if there is any, it colours the tokens in place of their roles
+    std::vector<int> tileStarts; ///< the position of each tile's first token
+    int tokensPerTile = 0;
     QFont font;
     bool marksSpaces = false;
     bool isBare = false; ///< no sample, so it has no turns and no weights, and its ids are written out

@@ -43,7 +43,8 @@ TokenView::TokenView() {
     setAccessibleName(tr("Tokens"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn); // its coming and going would break the lines anew
-    describeUnderPointer(viewport(), [this](QPoint point) { return describe(pieceAt(point)); });
+    describeUnderPointer(viewport(),
+                         [this](QPoint point) { return describeTile(tileAt(point)) + describe(pieceAt(point)); });
 }
 
 void TokenView::setText(TokenText text) {
@@ -51,6 +52,7 @@ void TokenView::setText(TokenText text) {
     m_text = std::move(text);
     m_current.reset();
     m_marked.reset();
+    m_litTile.reset();
     m_lineHeight = ((m_text.isBare ? 2 : 1) * QFontMetrics(m_text.font).height()) + 4 + kLineGap;
     m_gutterWidth =
         m_text.isBare ? kMargin : fontMetrics().horizontalAdvance(roleText(Role::Assistant)) + (4 * kMargin);
@@ -79,11 +81,15 @@ QString TokenView::describe(std::optional<int> piece) const {
     return piece ? describePiece(m_text, m_text.pieces[*piece]) : QString();
 }
 
-void TokenView::mark(int position) {
+int TokenView::pieceOf(int position) const {
     const auto piece = std::ranges::partition_point(
         m_text.pieces, [position](const TokenPiece& each) { return each.first + each.count <= position; });
-    if (piece == m_text.pieces.end()) return;
-    m_marked = static_cast<int>(piece - m_text.pieces.begin());
+    return static_cast<int>(piece - m_text.pieces.begin());
+}
+
+void TokenView::mark(int position) {
+    if (pieceOf(position) == std::ssize(m_text.pieces)) return;
+    m_marked = pieceOf(position);
     scrollTo(*m_marked);
     viewport()->update();
 }
@@ -103,6 +109,7 @@ void TokenView::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(QPen(brush, 2));
         if (piece) painter.drawRect(boxOf(*piece).adjusted(-1, 0, 1, 0));
     }
+    paintLitTile(painter);
 }
 
 void TokenView::paintTurnMark(QPainter& painter, int line) const {
@@ -170,6 +177,7 @@ void TokenView::resizeEvent(QResizeEvent* /*event*/) {
 
 void TokenView::mouseMoveEvent(QMouseEvent* event) {
     pointAt(pieceAt(event->pos()));
+    pointAtTile(tileAt(event->pos()));
 }
 
 void TokenView::mousePressEvent(QMouseEvent* event) {
@@ -178,6 +186,7 @@ void TokenView::mousePressEvent(QMouseEvent* event) {
 
 void TokenView::leaveEvent(QEvent* /*event*/) {
     pointAt(std::nullopt);
+    pointAtTile(std::nullopt);
 }
 
 void TokenView::keyPressEvent(QKeyEvent* event) {

@@ -22,8 +22,12 @@ public:
     [[nodiscard]] QRectF boxOf(int piece) const;
     /// Outlines the token at `position` until another is marked, and scrolls to it.
     void mark(int position);
+    /// Lights a tile's share of its image's box, and scrolls to it. Tiles count over the sample's images.
+    void lightTile(std::optional<int> tile);
+    [[nodiscard]] std::optional<int> litTile() const { return m_litTile; }
 
 Q_SIGNALS:
+    void tilePointedAt(std::optional<int> tile);
     void imagePointedAt(int image);
     /// With a count of 0 when the pointer leaves the tokens.
     void tokensPointedAt(int first, int count);
@@ -43,6 +47,12 @@ private:
     [[nodiscard]] QString describe(std::optional<int> piece) const;
     void breakLines();
     void pointAt(std::optional<int> piece);
+    void pointAtTile(std::optional<int> tile);
+    [[nodiscard]] int pieceOf(int position) const;
+    [[nodiscard]] QRectF boxOfTile(int tile) const;
+    [[nodiscard]] std::optional<int> tileAt(QPoint point) const;
+    [[nodiscard]] QString describeTile(std::optional<int> tile) const;
+    void paintLitTile(QPainter& painter) const;
     void scrollTo(int piece);
     void paintTurnMark(QPainter& painter, int line) const;
     void paintLine(QPainter& painter, int line) const;
@@ -54,6 +64,7 @@ private:
     int m_gutterWidth = 0;
     std::optional<int> m_current;
     std::optional<int> m_marked;
+    std::optional<int> m_litTile;
 };
 
 } // namespace tilewright

@@ -4,10 +4,10 @@
 #include "engine/data/packing/packing_buffers.h"
 #include "engine/data/packing/packing_planner.h"
 #include "engine/data/packing/packing_totals.h"
+#include "engine/data/packing/sample_order.h"
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace tilewright {
 namespace {
@@ -25,13 +25,6 @@ void requirePackable(std::span<const Load> samples, Load limit) {
             fail("pack: sample {} has {} tokens and {} tiles; a pack holds {} and {}", index, sample.tokens,
                  sample.tiles, limit.tokens, limit.tiles);
     }
-}
-
-std::vector<std::uint32_t> shuffledIndices(std::size_t count, Random& random) {
-    std::vector<std::uint32_t> indices(count);
-    std::iota(indices.begin(), indices.end(), 0U);
-    random.shuffle(std::span(indices));
-    return indices;
 }
 
 /// The planner's own order runs from the largest samples to the smallest.

@@ -10,10 +10,15 @@ StreamingBuffers::StreamingBuffers(Load limit, int bufferCount) : m_limit(limit)
     if (bufferCount < 1) fail("pack: InternVL's packer needs at least one buffer, not {}", bufferCount);
 }
 
-void StreamingBuffers::add(std::uint32_t sample, Load load) {
+Load StreamingBuffers::excess(const Buffer& buffer, Load load) const {
+    const Load over = load - (m_limit - buffer.load);
+    return {.tokens = std::max(0, over.tokens), .tiles = std::max(0, over.tiles)};
+}
+
+StreamingBuffers::Arrival StreamingBuffers::add(std::uint32_t sample, Load load) {
     Buffer buffer;
-    const auto host =
-        std::ranges::find_if(m_open, [&](const Buffer& open) { return load.fitsIn(m_limit - open.load); });
+    const auto host = std::ranges::find_if(m_open, [&](const Buffer& open) { return excess(open, load) == Load{}; });
+    Arrival arrival{.refusals = static_cast<int>(host - m_open.begin())};
     if (host != m_open.end()) {
         buffer = std::move(*host);
         m_open.erase(host);
@@ -23,13 +28,19 @@ void StreamingBuffers::add(std::uint32_t sample, Load load) {
 
     if (buffer.load.tokens == m_limit.tokens) {
         m_emitted.addPack(buffer.members);
-    } else {
-        const auto lighter =
-            std::ranges::find_if(m_open, [&](const Buffer& open) { return open.load.tiles < buffer.load.tiles; });
-        m_open.insert(lighter, std::move(buffer));
+        arrival.departure = Departure::TokensFull;
+        return arrival;
     }
-    while (m_limit.tiles > 0 && !m_open.empty() && m_open.front().load.tiles == m_limit.tiles) emitFirst();
-    while (std::ssize(m_open) > m_bufferCount) emitFirst();
+    const auto lighter =
+        std::ranges::find_if(m_open, [&](const Buffer& open) { return open.load.tiles < buffer.load.tiles; });
+    m_open.insert(lighter, std::move(buffer));
+    if (m_limit.tiles > 0 && m_open.front().load.tiles == m_limit.tiles) {
+        arrival.departure = Departure::TilesFull;
+    } else if (std::ssize(m_open) > m_bufferCount) {
+        arrival.departure = Departure::TooManyOpen;
+    }
+    if (arrival.departure != Departure::None) emitFirst();
+    return arrival;
 }
 
 void StreamingBuffers::flush() {
