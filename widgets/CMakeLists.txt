@@ -2,6 +2,8 @@
 function(tilewright_qt_library name)
     add_library(${name} STATIC ${ARGN})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    # moc 6.4 cannot parse <concepts> where that is the first standard header, and has no need of it.
+    set_target_properties(${name} PROPERTIES AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
     target_compile_definitions(${name} PUBLIC QT_NO_KEYWORDS)
     target_link_libraries(${name} PUBLIC Qt6::Widgets)
 endfunction()
@@ -32,3 +34,4 @@ add_subdirectory(run)
 add_subdirectory(use)
 add_subdirectory(mixture)
 add_subdirectory(curate)
+add_subdirectory(explain)

@@ -85,6 +85,15 @@ QLabel* headingLabel(const QString& text, double scale) {
     return label;
 }
 
+QPushButton* buttonFor(QAction* action) {
+    auto* button = new QPushButton(action->text().remove(u'&'));
+    button->setToolTip(action->toolTip());
+    button->setEnabled(action->isEnabled());
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
 QHBoxLayout* layOutPanel(QWidget* panel, QWidget* body, QWidget* footer) {
     constexpr int kGap = 5;
     auto* column = new QVBoxLayout(panel);

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+class QAction;
 class QHBoxLayout;
 class QLabel;
 class QPushButton;
@@ -31,6 +32,9 @@ private:
 /// Plain, wrapping text of second rank.
 [[nodiscard]] QLabel* noteLabel(const QString& text = {});
 [[nodiscard]] QLabel* headingLabel(const QString& text, double scale);
+
+/// A button that triggers the action, and has its text, its tips and its state.
+[[nodiscard]] QPushButton* buttonFor(QAction* action);
 
 /// Lays out a panel: a row of controls, which it returns, above `body` and an optional `footer`.
 QHBoxLayout* layOutPanel(QWidget* panel, QWidget* body, QWidget* footer = nullptr);

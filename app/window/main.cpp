@@ -1,8 +1,11 @@
 #include "app/window/main_window.h"
+#include "engine/remote/run_address.h"
 #include "widgets/plain_text.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+
+#include <iostream>
 
 int main(int argc, char** argv) {
     using tilewright::MainWindow;
@@ -14,14 +17,27 @@ int main(int argc, char** argv) {
     QCommandLineParser parser;
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument(QStringLiteral("PATH"), MainWindow::tr("A project, meta file, dataset or run folder."),
+    parser.addPositionalArgument(QStringLiteral("PATH"),
+                                 MainWindow::tr("A project, meta file, dataset, run folder or HOST:RUN."),
                                  QStringLiteral("[PATH]"));
     parser.process(application);
     const QStringList paths = parser.positionalArguments();
     if (paths.size() > 1) parser.showHelp(2);
 
+    tilewright::RunAddress address;
+    try {
+        if (!paths.isEmpty()) address = tilewright::parseRunAddress(tilewright::toPath(paths.first()).native());
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 2;
+    }
+
     MainWindow window;
     window.show();
-    if (!paths.isEmpty()) window.open(std::filesystem::absolute(tilewright::toPath(paths.first())));
+    if (address.isRemote()) {
+        window.openRemote(address);
+    } else if (!address.path.empty()) {
+        window.open(std::filesystem::absolute(address.path));
+    }
     return QApplication::exec();
 }

@@ -52,6 +52,7 @@ MainWindow::MainWindow()
     setCentralWidget(m_pages);
     addFileMenuAndStartPage();
     addEditMenu();
+    m_jobs->fillRunMenu(*menuBar()->addMenu(tr("&Run")));
     addViewMenu();
     addStatusBar();
     m_pages->addWidget(m_workspace);
@@ -99,6 +100,8 @@ void MainWindow::addFileMenuAndStartPage() {
         if (!folder.isEmpty()) open(toPath(folder));
     });
     openRun->setStatusTip(tr("Follow a training run, or use the model that it made."));
+    menu->addAction(tr("Open a R&emote Run…"), m_jobs, &JobPanels::chooseRemoteRun)
+        ->setStatusTip(tr("Follow and steer a run on another machine, through your own ssh."));
     menu->addAction(tr("Open a &Tokenizer…"), tr("Ctrl+T"), m_workspace, &Workspace::chooseTokenizer)
         ->setStatusTip(tr("Try the tokenizer of any folder, and add tokens to it. It needs no project."));
     const QList<QAction*> ofProject{
@@ -195,6 +198,10 @@ void MainWindow::chooseAndOpen() {
 
 void MainWindow::open(const fs::path& path) {
     openAll({path});
+}
+
+void MainWindow::openRemote(const RunAddress& run) {
+    m_jobs->openRemoteRun(run);
 }
 
 void MainWindow::openAll(const std::vector<fs::path>& paths) {

@@ -11,6 +11,7 @@ namespace tilewright {
 
 class JobPanels;
 class Workspace;
+struct RunAddress;
 
 /// The menus, and either the start page or the workspace.
 class MainWindow : public QMainWindow {
@@ -22,6 +23,8 @@ public:
 
     /// A project, meta file, dataset (a file or a folder) or run. Asks first if changes would be lost.
     void open(const std::filesystem::path& path);
+    /// Contacts the host, so the address must come from the user.
+    void openRemote(const RunAddress& run);
 
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] Selection& selection() { return m_selection; }

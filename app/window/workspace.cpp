@@ -118,6 +118,12 @@ Workspace::Workspace(Document& document, Selection& selection, JobPanels& jobs)
         m_editor->raise();
     });
     connectCuratePage(*curate);
+    const auto makeRoom = [this, &jobs] {
+        const auto page = static_cast<Page>(m_pages->currentIndex());
+        putSettingsAside(page == Page::Curate || (page == Page::Train && jobs.showsRun()));
+    };
+    connect(m_pages, &QTabWidget::currentChanged, this, makeRoom);
+    connect(&jobs, &JobPanels::trainTabChanged, this, makeRoom);
     connect(&jobs, &JobPanels::dataPanelsRequested, this, [this] { showPage(Page::Data); });
     connect(&jobs, &JobPanels::trainPanelRequested, this, [this] { showPage(Page::Train); });
     connect(&jobs, &JobPanels::usePanelRequested, this, [this] { showPage(Page::Use); });
@@ -147,11 +153,9 @@ void Workspace::connectCuratePage(CuratePage& page) {
     connect(&m_document, &Document::corpusChanged, &page, [this, &page] { page.setCorpus(m_document.corpus()); });
     connect(&page, &CuratePage::edited, &m_document, &Document::edit);
     addScores(page, m_document);
-    connect(m_pages, &QTabWidget::currentChanged, this,
-            [this](int index) { putSettingsAside(index == static_cast<int>(Page::Curate)); });
 }
 
-/// The Curate page needs the whole width.
+/// The Curate page and a run need the whole width.
 void Workspace::putSettingsAside(bool isAside) {
     if (isAside && (m_settings->isHidden() || m_settings->isFloating())) return;
     if (std::exchange(m_settingsAreAside, isAside) || isAside) m_settings->setVisible(!isAside);

@@ -66,7 +66,7 @@ private:
     QDockWidget* m_editor = nullptr;
     QDockWidget* m_packs = nullptr;
     QDockWidget* m_settings = nullptr;
-    bool m_settingsAreAside = false; ///< hidden only while the Curate page is on show
+    bool m_settingsAreAside = false; ///< hidden only while a page that needs the room is on show
     QList<QAction*> m_panelActions;
 };
 

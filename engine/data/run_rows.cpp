@@ -4,9 +4,8 @@
 #include "engine/base/json.h"
 #include "engine/data/corpus_exclusion.h"
 #include "engine/data/problem.h"
-#include "engine/project/edit_journal.h"
-#include "engine/project/run_events.h"
 #include "engine/project/setting_list.h"
+#include "engine/project/steering.h"
 
 #include <algorithm>
 
@@ -34,14 +33,6 @@ std::shared_ptr<const Corpus> openAsBegun(const RunFolder& run, const std::files
          run.path.string());
 }
 
-/// The name of the later edits that held in the step, if any did.
-std::string journalAt(const RunFolder& run, RunPoint step) {
-    RunEvent latest;
-    for (const RunEvent& event : readEvents(run))
-        if (event.kind == EventKind::Edits && event.point < step && event.point >= latest.point) latest = event;
-    return latest.journal;
-}
-
 } // namespace
 
 std::shared_ptr<const Corpus> RunRows::corpusAt(RunPoint step, const Job& job) const {
@@ -51,12 +42,10 @@ std::shared_ptr<const Corpus> RunRows::corpusAt(RunPoint step, const Job& job) c
         m_model = model;
         m_journal.clear();
     }
-    const std::string journal = journalAt(m_run, step);
+    const std::string journal = steeringAt(readEvents(m_run), {step.stage, step.step - 1}).journal;
     if (journal.empty()) return m_asBegun;
     if (journal != m_journal) {
-        Project project = m_asBegun->project();
-        project.edits = readJournal(m_run.laterEdits() / journal);
-        m_edited = m_asBegun->replanned(project, job)->withDroppedRows();
+        m_edited = withLaterEdits(m_asBegun, m_run, journal, job)->withDroppedRows();
         m_journal = journal;
     }
     return m_edited;

@@ -4,10 +4,10 @@
 #include "engine/project/setting_list.h"
 #include "tests/app/jobs_driver.h"
 #include "tests/support/scratch.h"
+#include "widgets/curves/curves_view.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_status.h"
-#include "widgets/run/loss_plot.h"
 #include "widgets/run/parts_table.h"
 #include "widgets/run/result_table.h"
 
@@ -98,9 +98,10 @@ class TestWindowJobs : public QObject {
         awaitProject();
     }
     RunFolder proposedRun() { return {toPath(named<QLineEdit>(*m_window, "Folder of the new run").text())}; }
-    std::span<const CurvePoint> points() { return m_window->findChild<LossPlot*>()->curves().points(); }
-    void awaitSteps(std::size_t count) {
-        waitUntil(*m_window, "steps", [this, count] { return points().size() >= count; });
+    const RunCurves& curves() { return m_window->findChild<CurvesView*>()->curves(); }
+    std::int64_t steps() { return curves().positions().last; }
+    void awaitSteps(std::int64_t count) {
+        waitUntil(*m_window, "steps", [this, count] { return steps() >= count; });
     }
 
     Scratch m_home;
@@ -158,10 +159,10 @@ private Q_SLOTS:
         m_run = proposedRun();
         click(*m_window, "Train");
         awaitText(*m_window, "Finished");
-        QCOMPARE(points().size(), 9U);
-        QCOMPARE(points().back().stage, 2U);
-        QVERIFY(points().back().metrics.validationLoss);
-        QCOMPARE(points().back().metrics.loss, MetricsTail(m_run.metricsFile()).read().steps.back().loss);
+        QTRY_COMPARE(steps(), 9);
+        QCOMPARE(curves().stages().back().index, 2);
+        QVERIFY(curves().recent().back().validationLoss);
+        QCOMPARE(curves().recent().back().loss, MetricsTail(m_run.metricsFile()).read().steps.back().loss);
         awaitText(*m_window, "Stage 2, step 3 of 3");
         QVERIFY(!fs::exists(proposedRun().path));
     }
@@ -259,6 +260,7 @@ private Q_SLOTS:
 
     void showsARefusalInPlaceAndKeepsTheLastRun() {
         showTab(*m_window, "Train");
+        showTab(*m_window, "New Run");
         Project project = m_window->document().project();
         project.settings.set(setting::kDevice.key, "cuda:99");
         m_window->document().edit("device", project);
@@ -267,7 +269,7 @@ private Q_SLOTS:
         QVERIFY2(awaitError(*m_window).contains(QRegularExpression("GPU|cuda|CUDA")),
                  qPrintable(awaitError(*m_window)));
         QVERIFY(!fs::exists(refused.path));
-        QCOMPARE(points().size(), 9U);
+        QTRY_COMPARE(steps(), 9);
         m_window->document().undoStack().undo();
     }
 
@@ -294,18 +296,18 @@ private Q_SLOTS:
     void stopsAndResumes() {
         click(*m_window, "Stop");
         awaitText(*m_window, "Stopped");
-        const std::size_t stoppedAt = points().size();
+        const std::int64_t stoppedAt = steps();
         QCOMPARE(m_longRun.savedCheckpoints().size(), 1U);
         click(*m_window, "Resume");
         awaitSteps(stoppedAt + 2);
         click(*m_window, "Stop");
         awaitText(*m_window, "Stopped");
-        QCOMPARE(points().back().stage, 0U);
-        QCOMPARE(points().back().metrics.step, std::ssize(points()));
+        QCOMPARE(curves().stages().back().index, 0);
+        QCOMPARE(curves().recent().back().step, steps());
     }
 
     void saysSoWhenTheEngineDies() {
-        const std::size_t stoppedAt = points().size();
+        const std::int64_t stoppedAt = steps();
         click(*m_window, "Resume");
         awaitSteps(stoppedAt + 1);
         kill(m_longRun.engineProcess().value(), SIGKILL);
@@ -339,7 +341,7 @@ private Q_SLOTS:
         commandLine({"train", pathText(m_demo), "--stage=2", "--steps=2", "--out=" + pathText(run)});
         m_window->open(run);
         awaitText(*m_window, "Stage 2, step 2 of 2");
-        QCOMPARE(points().size(), 2U);
+        QCOMPARE(steps(), 2);
         QVERIFY(offers(*m_window, "Use the Model") && !offers(*m_window, "Resume"));
     }
 

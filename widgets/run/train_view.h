@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/project/run_folder.h"
+#include "widgets/run/run_actions.h"
 
 #include <QWidget>
 
@@ -8,31 +9,32 @@ class QCheckBox;
 class QJsonArray;
 class QLabel;
 class QPushButton;
+class QTabWidget;
 
 namespace tilewright {
 
 class CommandStatus;
-class LossPlot;
-class LossView;
+class CurvesView;
 class PartsTable;
 class PathField;
 
-/// All that the Train panel shows besides the curves.
+/// What the Train page says of the run, and of a new one.
 struct TrainState {
     QString obstacle;   ///< why no new run can start; empty if one can
     QString exclusions; ///< what the user has to accept first, if anything
-    QString runName;
-    std::optional<RunStatus> status; ///< of the run that is followed
+    QString runName;    ///< empty while no run is followed
+    std::optional<RunStatus> status;
+    bool isRemote = false;
     bool hasCheckpoint = false;
     bool starting = false; ///< an engine has been launched and does not train yet
-    bool stopping = false;
-    QString task; ///< what the engine does meanwhile
+    QString task;          ///< what it does meanwhile
     qint64 taskDone = 0;
     qint64 taskTotal = 0;
+    QString pending; ///< an order that has yet to take effect, such as "Pausing"
     QString error;
 };
 
-/// The Train panel: starts, stops and resumes a run, and shows its state and curves.
+/// The Train page: the run's state and its curves, above a tab for a new run and those that the owner adds.
 class TrainView : public QWidget {
     Q_OBJECT
 public:
@@ -42,18 +44,28 @@ public:
     /// What a new run would train, as PartsTable takes it, or why that cannot be said.
     void presentParts(const QJsonArray& stages, const QString& error);
 
+    /// It is there while a run is followed. The first comes forward with each run.
+    void addRunTab(QWidget* tab, const QString& title);
+    void showTab(QWidget* tab);
+    /// Whether a run's tab is in front, and not the one for a new run.
+    [[nodiscard]] bool showsRun() const;
+
     [[nodiscard]] PathField& newRunFolder() const { return *m_folder; }
-    [[nodiscard]] LossPlot& plot() const;
+    [[nodiscard]] CurvesView& curves() const { return *m_curves; }
+    [[nodiscard]] RunActions& runActions() const { return *m_actions; }
 
 Q_SIGNALS:
     void trainRequested(bool acceptExcluded);
-    void stopRequested();
-    void resumeRequested();
-    void useRequested();
+    void tabChanged();
+    /// A tab was asked for, so the page has to be on show.
+    void wanted();
 
 private:
-    void presentRun(const TrainState& state);
+    [[nodiscard]] QWidget* makeNewRunTab();
+    void presentActions();
+    void presentRun();
 
+    RunActions* m_actions;
     PathField* m_folder;
     QPushButton* m_train;
     PartsTable* m_parts;
@@ -62,11 +74,10 @@ private:
     QCheckBox* m_accept;
     QLabel* m_headline;
     QLabel* m_details;
-    QPushButton* m_stop;
-    QPushButton* m_resume;
-    QPushButton* m_use;
+    QList<std::pair<QAction*, QWidget*>> m_buttons;
     CommandStatus* m_status;
-    LossView* m_curves;
+    CurvesView* m_curves;
+    QTabWidget* m_tabs;
     TrainState m_shown;
 };
 

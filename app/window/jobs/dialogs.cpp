@@ -25,7 +25,8 @@ PathField& addOutputFolder(CommandDialog& dialog, const fs::path& proposal) {
     return field;
 }
 
-/// Shows the dialog. Its action runs the command, whose last line of output goes to `onResult`.
+} // namespace
+
 void openWithCommand(CommandDialog* dialog, const QString& task, std::function<QStringList()> arguments,
                      std::function<void(const QJsonObject&)> onResult) {
     auto* engine = new EngineCommand(dialog->status(), dialog);
@@ -38,8 +39,6 @@ void openWithCommand(CommandDialog* dialog, const QString& task, std::function<Q
                      [result, onResult = std::move(onResult)] { onResult(*result); });
     dialog->open();
 }
-
-} // namespace
 
 void showDemoDialog(const fs::path& folder, QWidget* window, FolderWritten onProject) {
     auto* dialog = new CommandDialog(

@@ -2,12 +2,21 @@
 
 #include "engine/text/token_details.h"
 
+#include <QStringList>
+
 #include <filesystem>
 #include <functional>
 
+class QJsonObject;
 class QWidget;
 
 namespace tilewright {
+
+class CommandDialog;
+
+/// Shows the dialog. Its action runs the command, whose last line of output goes to `onResult`.
+void openWithCommand(CommandDialog* dialog, const QString& task, std::function<QStringList()> arguments,
+                     std::function<void(const QJsonObject&)> onResult);
 
 // The commands that write a folder. Each runs in a dialog, and ends if that is closed.
 

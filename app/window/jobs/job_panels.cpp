@@ -2,10 +2,14 @@
 
 #include "app/window/document.h"
 #include "app/window/jobs/dialogs.h"
+#include "app/window/jobs/steering_dialogs.h"
 #include "app/window/jobs/train_job.h"
 #include "app/window/jobs/use_panel.h"
+#include "widgets/curves/curves_view.h"
 #include "widgets/plain_text.h"
+#include "widgets/selection.h"
 
+#include <QMenu>
 #include <QStandardPaths>
 
 namespace tilewright {
@@ -20,10 +24,17 @@ fs::path userDataFolder() {
 
 JobPanels::JobPanels(Document& document, Selection& selection, QWidget* parent)
     : QObject(parent), m_document(document), m_window(parent), m_trainView(new TrainView(parent)),
-      m_train(new TrainJob(document, *m_trainView, this)), m_use(new UsePanel(document, selection, parent)) {
+      m_train(new TrainJob(document, selection, *m_trainView, this)), m_use(new UsePanel(document, selection, parent)) {
     connect(m_train, &TrainJob::checkpointChanged, m_use, &UsePanel::setRun);
     connect(m_use, &UsePanel::rowOpened, this, &JobPanels::dataPanelsRequested);
-    connect(m_trainView, &TrainView::useRequested, this, &JobPanels::usePanelRequested);
+    connect(m_trainView->runActions().use, &QAction::triggered, this, &JobPanels::usePanelRequested);
+    connect(m_trainView, &TrainView::wanted, this, &JobPanels::trainPanelRequested);
+    connect(m_trainView, &TrainView::tabChanged, this, &JobPanels::trainTabChanged);
+    connect(m_train, &TrainJob::openRequested, this, &JobPanels::openRequested);
+    connect(m_train, &TrainJob::editorRequested, this, [this, &selection] {
+        Q_EMIT dataPanelsRequested();
+        Q_EMIT selection.turnEditorRequested();
+    });
 }
 
 QWidget* JobPanels::trainPanel() const {
@@ -32,6 +43,16 @@ QWidget* JobPanels::trainPanel() const {
 
 QWidget* JobPanels::usePanel() const {
     return m_use;
+}
+
+bool JobPanels::showsRun() const {
+    return m_trainView->showsRun();
+}
+
+void JobPanels::fillRunMenu(QMenu& menu) const {
+    menu.addActions(m_trainView->runActions().forMenu());
+    menu.addSeparator();
+    menu.addMenu(tr("Cur&ves"))->addActions(m_trainView->curves().menuActions());
 }
 
 void JobPanels::startDemo() {
@@ -59,8 +80,17 @@ void JobPanels::addTokens(const std::string& model, const std::vector<NewToken>&
 }
 
 void JobPanels::openRun(const fs::path& run) {
-    m_train->follow({toPath(QDir::cleanPath(pathArgument(run)))});
+    m_train->follow({.path = toPath(QDir::cleanPath(pathArgument(run))).string()});
     Q_EMIT trainPanelRequested();
+}
+
+void JobPanels::openRemoteRun(const RunAddress& run) {
+    m_train->follow(run);
+    Q_EMIT trainPanelRequested();
+}
+
+void JobPanels::chooseRemoteRun() {
+    showRemoteRunDialog(m_window, [this](const RunAddress& run) { openRemoteRun(run); });
 }
 
 } // namespace tilewright

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 
+class QMenu;
 class QWidget;
 
 namespace tilewright {
@@ -15,6 +16,7 @@ class Selection;
 class TrainJob;
 class TrainView;
 class UsePanel;
+struct RunAddress;
 
 /// Everything in the window that starts the engine. Link to tilewright_jobs.
 class JobPanels : public QObject {
@@ -25,6 +27,9 @@ public:
 
     [[nodiscard]] QWidget* trainPanel() const;
     [[nodiscard]] QWidget* usePanel() const;
+    /// Whether the Train panel shows a run, and not what a new one would need.
+    [[nodiscard]] bool showsRun() const;
+    void fillRunMenu(QMenu& menu) const;
 
     /// Writes the demo, asks for it to be opened and leads to the Train panel.
     void startDemo();
@@ -34,6 +39,9 @@ public:
     void addTokens(const std::string& model, const std::vector<NewToken>& tokens);
     /// Follows a run folder, as Document::runOpened() asks for.
     void openRun(const std::filesystem::path& run);
+    /// Contacts the host, so the address must come from the user. The open project stays.
+    void openRemoteRun(const RunAddress& run);
+    void chooseRemoteRun();
 
 Q_SIGNALS:
     /// The window opens this project as it does any other, asking about unsaved changes first.
@@ -41,6 +49,7 @@ Q_SIGNALS:
     void dataPanelsRequested();
     void trainPanelRequested();
     void usePanelRequested();
+    void trainTabChanged();
 
 private:
     Document& m_document;

@@ -3,6 +3,7 @@
 #include "widgets/plain_text.h"
 
 #include <QCryptographicHash>
+#include <QDateTime>
 #include <QFileInfo>
 #include <QSettings>
 
@@ -32,6 +33,14 @@ fs::path unusedFolder(const fs::path& parent, const std::string& stem) {
 fs::path proposeRunFolder(const fs::path& projectFile) {
     const fs::path folder = projectFile.parent_path();
     return unusedFolder(isRun(folder) ? folder.parent_path() : folder / "runs", "run");
+}
+
+RunAddress proposeBranchFolder(const RunAddress& parent) {
+    const fs::path folder = (fs::path(parent.path) / "").parent_path();
+    const std::string stem = folder.filename().string() + "-branch";
+    if (!parent.isRemote()) return {.path = unusedFolder(folder.parent_path(), stem).string()};
+    const std::string time = QDateTime::currentDateTime().toString("-MMdd-HHmmss").toStdString();
+    return {.host = parent.host, .path = (folder.parent_path() / (stem + time)).string()};
 }
 
 void rememberRun(const fs::path& projectFile, const RunFolder& run) {

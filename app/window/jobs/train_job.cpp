@@ -2,10 +2,14 @@
 
 #include "app/window/document.h"
 #include "app/window/jobs/run_places.h"
+#include "app/window/jobs/steering_dialogs.h"
 #include "engine/project/setting_list.h"
+#include "widgets/curves/curves_view.h"
 #include "widgets/plain_text.h"
-#include "widgets/run/loss_plot.h"
 #include "widgets/run/path_field.h"
+
+#include <QAction>
+#include <QFileDialog>
 
 namespace tilewright {
 namespace fs = std::filesystem;
@@ -41,49 +45,96 @@ QString describeExclusions(const Corpus& corpus) {
 
 } // namespace
 
-TrainJob::TrainJob(Document& document, TrainView& view, QObject* parent)
-    : QObject(parent), m_document(document), m_view(view), m_parts(document, view) {
+TrainJob::TrainJob(Document& document, Selection& selection, TrainView& view, QObject* parent)
+    : QObject(parent), m_document(document), m_view(view), m_project(document, selection),
+      m_explain(document, m_project, view, m_monitor, m_commands),
+      m_tabs(document, selection, view, m_monitor, m_commands), m_parts(document, view) {
     connect(&document, &Document::projectChanged, this, &TrainJob::noticeProject);
     connect(&document, &Document::corpusChanged, this, &TrainJob::countExclusions);
     connect(&document, &Document::stateChanged, this, &TrainJob::present);
     connect(&document, &Document::saved, this, [this] {
-        if (m_state.status) rememberRun(projectFile(), m_monitor.run());
+        if (m_state.status && !m_state.isRemote) rememberRun(projectFile(), m_monitor.run()->folder());
     });
     connect(&m_monitor, &RunMonitor::read, this, &TrainJob::take);
-    connect(&m_monitor, &RunMonitor::failed, this, [this](const QString& message) {
-        m_readError = message;
-        m_state.status.reset();
-        m_state.starting = m_state.stopping = false;
-        present();
-    });
     connect(&view, &TrainView::trainRequested, this, [this](bool acceptExcluded) {
         const RunFolder run{m_view.newRunFolder().path()};
         if (!QFile::exists(pathText(run.statusFile()))) rememberRun(projectFile(), run);
-        launch(run, m_document.project(), acceptExcluded);
+        Project project = m_document.project();
+        if (!m_project.file().empty()) project.source = m_project.file(); // where its edits go from now on
+        launch(run, project, acceptExcluded);
     });
-    connect(&view, &TrainView::resumeRequested, this, [this] { launch(m_monitor.run(), std::nullopt, false); });
-    connect(&view, &TrainView::stopRequested, this, &TrainJob::stop);
+    connect(&m_project, &RunProject::selected, this, &TrainJob::editorRequested);
+    connect(&m_project, &RunProject::failed, this, &TrainJob::showError);
+    connect(&m_project, &RunProject::openRequested, this, [this](const fs::path& project) {
+        if (!m_state.isRemote) rememberRun(project, m_monitor.run()->folder());
+        Q_EMIT openRequested(project);
+    });
+    connect(&m_explain, &ExplainJob::failed, this, &TrainJob::showError);
+    connect(&m_explain, &ExplainJob::branched, this, [this](const RunAddress& branch) {
+        if (!branch.isRemote() && !m_project.file().empty()) rememberRun(m_project.file(), {branch.path});
+        follow(branch);
+        resume();
+    });
+    connect(&m_tabs, &RunTabs::branchRequested, &m_explain, &ExplainJob::branchFrom);
+    connectSteering();
     present();
 }
 
-void TrainJob::follow(const RunFolder& run) {
-    m_monitor.follow(run);
-    m_view.plot().clear();
-    m_state.runName = pathText(run.path.filename());
-    m_state.status.reset();
-    m_readError.clear();
-    setCheckpoint({});
+void TrainJob::connectSteering() {
+    const RunActions& actions = m_view.runActions();
+    const auto on = [this](const QAction* action, auto act) { connect(action, &QAction::triggered, this, act); };
+    on(actions.followOther, &TrainJob::chooseRun);
+    on(actions.pause, [this] { order(tr("Pausing"), "pause"); });
+    on(actions.proceed, [this] { order(tr("Continuing"), "continue"); });
+    on(actions.save, [this] { order(tr("Saving"), "save"); });
+    on(actions.resume, &TrainJob::resume);
+    on(actions.stop, [this] {
+        if (m_launch != nullptr && m_state.starting) return m_launch->stop();
+        order(tr("Saving and stopping"), "stop");
+    });
+    on(actions.changeRate, [this] {
+        const auto stages = m_view.curves().curves().stages();
+        showRateDialog(*m_monitor.run(), m_monitor.reading().value(), stages.empty() ? 0 : stages.back().index,
+                       m_view.window());
+    });
+    on(actions.dropData, [this] { showDropDialog(*m_monitor.run(), m_view.window()); });
+    on(actions.takeEdits, [this] {
+        if (m_project.file().empty()) return showError(tr("Open the project whose edits the run should take."));
+        order(tr("Taking the edits"), "steer", {option("edits-from", pathArgument(m_project.file()))});
+    });
+    connect(&m_commands, &RunCommands::changed, this, [this] {
+        m_monitor.refresh();
+        present();
+    });
+}
+
+void TrainJob::chooseRun() {
+    const QString folder = QFileDialog::getExistingDirectory(&m_view, tr("Follow a Run"),
+                                                             pathText(m_view.newRunFolder().path().parent_path()));
+    if (folder.isEmpty()) return;
+    follow({.path = toPath(folder).string()});
+    Q_EMIT m_view.wanted();
+}
+
+void TrainJob::follow(const RunAddress& run) {
+    if (m_launch != nullptr && m_launch->run().path != run.path) { // its engine trains on, and can be found again
+        delete std::exchange(m_launch, nullptr);
+        m_state.starting = false;
+    }
+    m_commands.forget();
+    m_error.clear();
+    m_state.isRemote = run.isRemote();
+    m_state.runName = run.isRemote() ? toQString(run.text()) : pathText(fs::path(run.path).filename());
+    m_monitor.follow(run.path.empty() ? nullptr : RunAccess::open(run));
+    m_view.curves().follow(m_monitor.run() ? m_monitor.run()->folder() : RunFolder{});
     if (m_document.isOpen()) m_view.newRunFolder().setPath(proposeRunFolder(projectFile()));
     present();
 }
 
 void TrainJob::noticeProject() {
     if (std::exchange(m_source, m_document.project().source) == m_document.project().source) return;
-    delete std::exchange(m_launch, nullptr); // its engine trains on, and is found again with its project
-    m_launchError.clear();
-    m_state.starting = m_state.stopping = false;
     m_view.newRunFolder().setPath({});
-    follow(m_document.isOpen() ? lastRunOf(projectFile()) : RunFolder{});
+    follow({.path = m_document.isOpen() ? lastRunOf(projectFile()).path.string() : std::string()});
 }
 
 void TrainJob::countExclusions() {
@@ -99,13 +150,16 @@ void TrainJob::launch(const RunFolder& run, const std::optional<Project>& projec
     delete m_launch;
     m_launch = new TrainingLaunch(run, project, acceptExcluded);
     m_launch->setParent(this);
-    m_launchError.clear();
+    m_commands.forget();
+    m_error.clear();
     m_state.starting = true;
     connect(m_launch, &TrainingLaunch::progressed, this, &TrainJob::present);
-    connect(m_launch, &TrainingLaunch::tookRun, this, [this] { follow(m_launch->run()); });
+    connect(m_launch, &TrainingLaunch::tookRun, this, [this, isNew = project.has_value()] {
+        isNew ? follow({.path = m_launch->run().path.string()}) : m_monitor.refresh();
+    });
     connect(m_launch, &TrainingLaunch::ended, this, [this](const QString& error) {
-        m_launchError = error;
-        if (!m_launch->hasRun()) m_state.starting = m_state.stopping = false;
+        m_error = error;
+        if (!m_launch->hasRun()) m_state.starting = false;
         std::exchange(m_launch, nullptr)->deleteLater();
         m_monitor.refresh();
         present();
@@ -113,40 +167,37 @@ void TrainJob::launch(const RunFolder& run, const std::optional<Project>& projec
     present();
 }
 
-void TrainJob::stop() {
-    m_state.stopping = true;
-    try {
-        if (m_launch != nullptr) {
-            m_launch->stop();
-        } else {
-            m_monitor.stopEngine();
-        }
-    } catch (const std::exception& error) {
-        m_state.stopping = false;
-        m_launchError = toQString(error.what());
-    }
-    present();
+void TrainJob::resume() {
+    if (m_state.isRemote) return order(tr("Starting"), "train", {"--resume", "--detach"});
+    launch(m_monitor.run()->folder(), std::nullopt, false);
 }
 
-void TrainJob::take(const RunReading& reading) {
-    if (reading.metrics.restarted) m_view.plot().clear();
-    m_view.plot().append(reading.metrics.steps);
-    const bool isRunning = reading.status.state == RunState::Running;
-    if (isRunning && m_state.status && m_state.status->state != RunState::Running) m_launchError.clear();
+void TrainJob::order(const QString& task, const QString& command, const QStringList& options) {
+    m_error.clear();
+    m_commands.start(task, QStringList{command, toQString(m_monitor.run()->address().text())} + options);
+}
+
+void TrainJob::take() {
+    const std::optional<RunReading>& reading = m_monitor.reading();
+    const std::optional<RunStatus> before =
+        std::exchange(m_state.status, reading ? std::optional(reading->status) : std::nullopt);
+    if (reading && before && before->state != reading->status.state) {
+        m_view.curves().refresh();
+        if (!before->hasEngine() && reading->status.hasEngine()) m_error.clear();
+    }
     // Until a launched engine has its run, readings are of the past.
-    if (m_launch == nullptr || m_launch->hasRun()) {
+    if ((reading || !m_monitor.error().isEmpty()) && (m_launch == nullptr || m_launch->hasRun()))
         m_state.starting = false;
-        m_state.stopping = m_state.stopping && isRunning;
-    }
-    m_state.status = reading.status;
-    m_readError.clear();
-    setCheckpoint(reading.lastCheckpoint);
+    const bool isUsable = reading && !reading->checkpoints.empty() && !m_state.isRemote;
+    const fs::path checkpoint = isUsable ? reading->checkpoints.back().path : fs::path();
+    if (std::exchange(m_checkpoint, checkpoint) != checkpoint)
+        Q_EMIT checkpointChanged(isUsable ? m_monitor.run()->folder().path : fs::path(), checkpoint);
     present();
 }
 
-void TrainJob::setCheckpoint(const fs::path& checkpoint) {
-    if (std::exchange(m_checkpoint, checkpoint) != checkpoint)
-        Q_EMIT checkpointChanged(m_monitor.run().path, checkpoint);
+void TrainJob::showError(const QString& error) {
+    m_error = error;
+    present();
 }
 
 void TrainJob::present() {
@@ -156,7 +207,10 @@ void TrainJob::present() {
     m_state.taskTotal = progress.total;
     m_state.obstacle = obstacleOf(m_document.state());
     m_state.hasCheckpoint = !m_checkpoint.empty();
-    m_state.error = m_launchError.isEmpty() ? m_readError : m_launchError;
+    m_state.pending = m_commands.pending();
+    QStringList errors{m_error, m_commands.error(), m_monitor.error()};
+    errors.removeAll(QString());
+    m_state.error = errors.value(0);
     m_view.present(m_state);
 }
 

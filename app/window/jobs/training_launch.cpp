@@ -29,7 +29,7 @@ struct Sighting {
 } // namespace
 
 TrainingLaunch::TrainingLaunch(RunFolder run, const std::optional<Project>& project, bool acceptExcluded)
-    : m_run(std::move(run)), m_isNew(project.has_value()) {
+    : m_run(std::move(run)), m_isNew(project.has_value()), m_origin(project ? project->source : fs::path()) {
     m_timer.setInterval(std::chrono::milliseconds(150));
     connect(&m_timer, &QTimer::timeout, this, &TrainingLaunch::poll);
     connect(&m_job, &BackgroundJob::failed, this, &TrainingLaunch::end);
@@ -61,7 +61,7 @@ void TrainingLaunch::stop() {
 
 void TrainingLaunch::launch(const fs::path& project, bool acceptExcluded) {
     QStringList arguments{"train", pathArgument(project), option("out", pathArgument(m_run.path))};
-    if (!m_isNew) arguments << "--resume";
+    arguments << (m_isNew ? option("origin", pathArgument(m_origin)) : QStringLiteral("--resume"));
     if (acceptExcluded) arguments << "--accept-excluded";
     QProcess engine;
     prepareEngine(engine, arguments);
@@ -89,7 +89,8 @@ void TrainingLaunch::poll() {
         [this](const Sighting& seen) {
             m_logOffset += seen.log.size();
             m_log.feed(QByteArray::fromStdString(seen.log));
-            const bool holdsRun = seen.state && (m_isNew || seen.state == RunState::Running);
+            const bool holdsRun =
+                seen.state && (m_isNew || seen.state == RunState::Running || seen.state == RunState::Paused);
             if (holdsRun && !std::exchange(m_hasRun, true)) Q_EMIT tookRun();
             if (seen.alive) {
                 Q_EMIT progressed();

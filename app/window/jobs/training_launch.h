@@ -37,6 +37,7 @@ private:
 
     RunFolder m_run;
     bool m_isNew;
+    std::filesystem::path m_origin; ///< of a new run, which trains on a snapshot
     std::shared_ptr<CommandFiles> m_files;
     EngineLog m_log;
     std::uint64_t m_logOffset = 0;

@@ -1,0 +1,3 @@
+tilewright_qt_library(tilewright_explain_widgets
+    fact_table.cpp row_view.cpp run_lists.cpp share_strip.cpp step_panel.cpp step_row_model.cpp step_rows.cpp)
+target_link_libraries(tilewright_explain_widgets PUBLIC tilewright_curves_widgets tilewright_panels tilewright_remote)
