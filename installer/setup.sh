@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what a build needs, configures it and builds it. Sourced by run, tests/run and make-archive.
+# Installs what a build needs, configures it and builds it. Sourced by run, tests/run and staging.sh.
 
 # shellcheck source=installer/packages.sh
 source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/packages.sh"

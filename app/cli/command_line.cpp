@@ -66,6 +66,8 @@ int dispatch(std::span<const Command> commands, std::span<char* const> words) {
         if (command.name.starts_with(first + ' ')) family.push_back(command.name);
     if (first == "--version") {
         fmt::print("Tilewright {}\n", TILEWRIGHT_VERSION);
+    } else if (first == "--definitions") {
+        for (const Command& command : commands) fmt::print("{}", definitionOf(command));
     } else if (isHelp(first) || first == "help" || (!family.empty() && isHelp(second))) {
         printOverview(commands);
     } else if (family.empty()) {

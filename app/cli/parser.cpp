@@ -64,16 +64,33 @@ void declareSettings(CLI::App& app, const OptionGroups& groups) {
             ->group("Settings");
 }
 
-} // namespace
-
-std::optional<Arguments> parseArguments(const Command& command, std::span<char* const> words) {
-    CLI::App app(std::string(command.summary), fmt::format("tilewright {}", command.name));
-    app.get_formatter()->column_width(32);
+void declareAll(CLI::App& app, const Command& command) {
     if (command.groups.data)
         declare(app, {"DATA", ArgumentKind::Required, "", "A project file, an InternVL meta file or a dataset"});
     for (const ArgumentSpec& argument : command.arguments) declare(app, argument);
     declare(app, {"--json", ArgumentKind::Flag, "", "Print the results as JSON"});
     declareSettings(app, command.groups);
+}
+
+} // namespace
+
+std::string definitionOf(const Command& command) {
+    CLI::App app;
+    app.set_help_flag();
+    declareAll(app, command);
+    std::string lines = fmt::format("command\t{}\t{}\n", command.name, command.summary);
+    for (const CLI::Option* option : app.get_options()) {
+        const char* kind = option->get_required() ? "required" : "optional";
+        lines += fmt::format("{}\t{}\t{}\t{}\t{}\n", option->get_group() == "Settings" ? "setting" : kind, command.name,
+                             option->get_name(), option->get_type_name(), option->get_description());
+    }
+    return lines;
+}
+
+std::optional<Arguments> parseArguments(const Command& command, std::span<char* const> words) {
+    CLI::App app(std::string(command.summary), fmt::format("tilewright {}", command.name));
+    app.get_formatter()->column_width(32);
+    declareAll(app, command);
     try {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
     } catch (const CLI::CallForHelp&) {

@@ -1,10 +1,11 @@
 #include "app/window/appearance.h"
 
+#include "engine/base/installation.h"
 #include "widgets/colours.h"
+#include "widgets/plain_text.h"
 
 #include <QApplication>
-#include <QPainter>
-#include <QPainterPath>
+#include <QImageReader>
 
 namespace tilewright {
 namespace {
@@ -28,29 +29,9 @@ QPalette darkPalette() {
 } // namespace
 
 QPixmap applicationIcon(int side) {
-    QPixmap icon(side, side);
-    icon.fill(Qt::transparent);
-    QPainter painter(&icon);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.scale(side / 64.0, side / 64.0);
-    const QPalette light(Qt::white);
-    const auto paintTiles = [&](const QPainterPath& shape, Hue hue) {
-        for (const QPointF corner : {QPointF(2, 2), QPointF(34, 2), QPointF(2, 34), QPointF(34, 34)}) {
-            QPainterPath tile;
-            tile.addRoundedRect(QRectF(corner, QSizeF(28, 28)), 5, 5);
-            painter.fillPath(tile.intersected(shape), colourOf(hue, light));
-        }
-    };
-    QPainterPath sky;
-    sky.addRect(0, 0, 64, 64);
-    paintTiles(sky, Hue::Sky);
-    QPainterPath hills;
-    hills.addPolygon(QPolygonF({{0, 64}, {0, 46}, {22, 17}, {42, 47}, {51, 39}, {64, 52}, {64, 64}, {0, 64}}));
-    paintTiles(hills, Hue::Blue);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colourOf(Hue::Yellow, light));
-    painter.drawEllipse(QPointF(48, 16), 7, 7);
-    return icon;
+    QImageReader reader(pathText(resourcePath("icon.svg")));
+    reader.setScaledSize({side, side});
+    return QPixmap::fromImageReader(&reader);
 }
 
 void useDarkColours(bool dark) {

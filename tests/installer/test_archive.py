@@ -33,7 +33,8 @@ class Server:
         self.home = folder / "a home"
         self.home.mkdir()
         self.home.chmod(0o777)
-        subprocess.run([CHECKOUT / "installer/make-archive", "--from", BUILD, folder], check=True)
+        quickly = os.environ | {"TILEWRIGHT_COMPRESSION": "1"}
+        subprocess.run([CHECKOUT / "installer/make-archive", "--from", BUILD, folder], env=quickly, check=True)
         self.installation = self.unpack("core", self.home)
 
         # The build's LibTorch may lie where only its owner can read it.
