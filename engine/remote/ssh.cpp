@@ -75,6 +75,12 @@ std::string pathOfLog(int log) {
     return fmt::format("/proc/{}/fd/{}", getpid(), log);
 }
 
+std::string endOfLog(int log) {
+    constexpr std::size_t kEnough = 1024;
+    const File file = File::openToRead(pathOfLog(log));
+    return file.read(file.size() - std::min(file.size(), kEnough), kEnough);
+}
+
 bool sharesConnectionsAlready(const std::string& host) {
     const int log = newLog();
     std::ignore = statusOf(spawnSsh({"-G", "-T", "--", host}, {-1, log, log}));
@@ -138,9 +144,7 @@ SshCommand::~SshCommand() {
 }
 
 std::string SshCommand::lastWords() const {
-    constexpr std::size_t kEnough = 1024;
-    const File log = File::openToRead(pathOfLog(m_log));
-    std::string text = log.read(log.size() - std::min(log.size(), kEnough), kEnough);
+    std::string text = endOfLog(m_log);
     text.erase(text.find_last_not_of(" .\r\n") + 1);
     return text.substr(text.rfind('\n') + 1);
 }
@@ -152,11 +156,11 @@ int SshCommand::wait() {
              m_host, kProgramVariable);
     if (status != kSshFailed) return status;
     const std::string cause = lastWords();
-    const auto says = [&cause](std::string_view words) { return cause.find(words) != std::string::npos; };
+    const auto says = [log = endOfLog(m_log)](std::string_view words) { return log.find(words) != std::string::npos; };
     if (says("Host key verification failed"))
         fail<LoginRefused>("{0}: ssh does not know this host's key, or the key has changed. Run `ssh {0}` to see which",
                            m_host);
-    if (says("Permission denied (") || says("Disconnected from") || says("authentication failures"))
+    if (says("Permission denied (") || says("authentication failures"))
         fail<LoginRefused>("{0}: the login was refused ({1}). `ssh {0}` must work first", m_host, cause);
     if (cause.starts_with("ssh: ")) fail("{}: cannot be reached ({})", m_host, cause);
     fail("{}: the connection was lost{}", m_host, cause.empty() ? "" : " (" + cause + ")");

@@ -101,6 +101,25 @@ private Q_SLOTS:
         QCOMPARE(Corpus::open(openProject(out), MediaCheck::Pixels, {})->totals({0, 12}).usable, 12);
     }
 
+    void bundlesAfterAsking() {
+        const Scratch elsewhere;
+        writePicture(elsewhere / "private.png", {56, 56});
+        m_tiny->addDataset("far", chatRow({"<image>\nWhat?", "Private."}, {elsewhere / "private.png"}));
+        const fs::path out = m_tiny->folder / "out";
+        openPage();
+        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+        QTest::keyClick(m_window.get(), Qt::Key_B, Qt::ControlModifier | Qt::ShiftModifier);
+        fill(*m_window, "Folder", pathText(out));
+        click(*m_window, "Bundle");
+        QVERIFY(named<QPlainTextEdit>(*m_window, "1 file").toPlainText().endsWith("private.png"));
+        QVERIFY(!fs::exists(out));
+        click(*m_window, "Copy Them");
+        awaitText(*m_window, "Copy the whole folder");
+        fs::remove(elsewhere / "private.png");
+        QCOMPARE(Corpus::open(openProject(out), MediaCheck::Pixels, {})->fingerprint(),
+                 m_window->document().corpus()->fingerprint());
+    }
+
 private:
     [[nodiscard]] const Project& project() const { return m_window->document().project(); }
 

@@ -143,11 +143,13 @@ def test_paths_that_leave_the_root_need_consent(source):
     assert results("check", source.parent / "export")[0]["usable"] == len(named)
 
 
-def test_a_linked_caption_needs_consent(source):
+@pytest.mark.parametrize("link", ["captions/a.txt", "model/notes.txt"])
+def test_a_linked_text_needs_consent(source, link):
     picture(source / "captions/a.png", 0)
     (source / "secret").write_text("Private")
-    (source / "captions/a.txt").symlink_to(source / "secret")
-    assert "secret" in tilewright("bundle", source / "captions", "--out", source.parent / "bundle", status=1).stderr
+    (source / link).symlink_to(source / "secret")
+    options = ("--model", source / "model", "--out", source.parent / "bundle")
+    assert "secret" in tilewright("bundle", source / "captions", *options, status=1).stderr
 
 
 def test_paths_of_another_machine(source):

@@ -147,6 +147,7 @@ def test_a_file_contacts_no_host(server, project):
     for changed in ({"model": "gpu:run"}, {"datasets": {"far": {"annotation": "gpu:rows.jsonl"}}}):
         project.write_text(json.dumps(contents | changed))
         assert "gpu:r" in tilewright("check", project, status=1).stderr
+    tilewright("chat", "--unknown", "--prompt", "gpu:run", status=2)
     shutil.copytree(STORED / "run", server.home / "gpu:run")
     assert results("status", "gpu:run", cwd=server.home)[0]["state"] == "stopped"
     assert server.calls() == 0

@@ -23,7 +23,7 @@ bool isFlag(std::string_view option) {
 
 bool takesPath(std::string_view option) {
     const SettingSpec* setting = settingOf(option);
-    return isOneOf(option, {"--out", "--edits-from", "--image"}) ||
+    return isOneOf(option, {"--out", "--edits-from", "--image", "--origin"}) ||
            (setting != nullptr && setting->path != PathKind::None);
 }
 
@@ -39,8 +39,9 @@ std::vector<PathWord> pathWordsIn(std::span<const std::string> words) {
             paths.push_back({index, "", word});
         } else if (option != word) {
             if (takesPath(option)) paths.push_back({index, option, word.substr(option.size() + 1)});
-        } else if (!isFlag(option) && ++index < words.size() && takesPath(option)) {
-            paths.push_back({index, option, words[index]});
+        } else if (!isFlag(option) && index + 1 < words.size() && !words[index + 1].starts_with("--")) {
+            ++index;
+            if (takesPath(option)) paths.push_back({index, option, words[index]});
         }
     }
     return paths;

@@ -70,7 +70,10 @@ void BundledModels::addFiles(const fs::path& folder, const fs::path& place, std:
     std::vector<fs::path> files = m_files == ModelFiles::WithWeights ? std::move(weights) : std::vector<fs::path>();
     for (const fs::path& file : fs::directory_iterator(folder))
         if (describesModel(file) && file.filename() != kAdapterConfigFile) files.push_back(file);
-    for (const fs::path& file : files) m_plan->add(file, place / file.filename());
+    fs::path root = fs::canonical(folder);
+    // In Hugging Face's cache, each file is a link to a blob of its repository.
+    if (root.parent_path().filename() == "snapshots") root = root.parent_path().parent_path();
+    for (const fs::path& file : files) m_plan->add(file, place / file.filename(), root);
 }
 
 } // namespace tilewright
