@@ -26,7 +26,7 @@ constexpr int kWrongUsage = 2;
 void printOverview(std::span<const Command> commands) {
     fmt::print("A workbench for tuning vision-language models the InternVL 2.5 way\n"
                "Usage: tilewright [COMMAND] [OPTIONS]\n\nCommands:\n");
-    for (const Command& command : commands) fmt::print("  {:<18}{}\n", command.name, command.summary);
+    for (const Command& command : commands) fmt::print("  {:<22}{}\n", command.name, command.summary);
     fmt::print("\nWithout a command it opens the window. `tilewright COMMAND --help` lists a command's options,\n"
                "and `tilewright --version` prints the version.\n");
 }

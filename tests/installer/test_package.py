@@ -54,7 +54,7 @@ def test_desktop_entry_icon_and_notices(usr):
 def test_the_manual_has_every_command(usr):
     page = output("man", "--warnings", "--local-file", usr / "share/man/man1/tilewright.1.gz", LC_ALL="C.UTF-8")
     assert "warning" not in page.split("SEE ALSO")[1]
-    for command in re.findall(r"^  (\S+(?: \S+)?) ", tilewright("--help").stdout, re.MULTILINE):
+    for command in re.findall(r"^  (\S+(?: \S+)?)  ", tilewright("--help").stdout, re.MULTILINE):
         assert re.search(f"^   {command}", page, re.MULTILINE), command
     for option in re.findall(r"^  (--[\w-]+)", tilewright("train", "--help").stdout, re.MULTILINE):
         assert option in page

@@ -209,7 +209,9 @@ def test_a_run_as_the_model(source):
 
 
 def test_an_adapter_brings_its_base(source):
-    data = project(source, {"rows": {"annotation": str(lines(source / "rows.jsonl", [chat("A", image="images/0.png")]))}})
+    data = project(
+        source, {"rows": {"annotation": str(lines(source / "rows.jsonl", [chat("A", image="images/0.png")]))}}
+    )
     tilewright("train", data, "--stage", "lora", "--steps", 2, "--lr", 0.1, "--out", source / "run")
     tilewright("export", source / "run", "--layout", "adapter", "--out", source / "adapter")
     before = results("score", data, "--model", source / "adapter")

@@ -1,11 +1,11 @@
 #include "app/cli/commands/commands.h"
 
+#include "app/cli/commands/copying.h"
 #include "app/cli/stop_signals.h"
 #include "app/cli/terminal.h"
 #include "engine/base/json.h"
 #include "engine/data/problem.h"
 #include "engine/export/bundle/bundle.h"
-#include "engine/export/media_copier.h"
 
 namespace tilewright {
 namespace {
@@ -29,14 +29,8 @@ int bundle(const Arguments& arguments) {
                                 .copiesWeights = !arguments.has("--no-weights"),
                                 .copiesOutside = arguments.has("--copy-outside")};
     if (options.folder.empty()) fail<UsageError>("--out needs a folder");
-    try {
-        const BundleReport report = writeBundle(arguments.project(), options, stoppedBySignals(arguments.job()));
-        print(report, arguments);
-    } catch (const Cancelled&) {
-        fail("stopped, and nothing was written");
-    } catch (const MediaOutsideRoots& error) {
-        fail("{}. If they may be copied, pass --copy-outside", error.what());
-    }
+    writeOrExplain(
+        [&] { print(writeBundle(arguments.project(), options, stoppedBySignals(arguments.job())), arguments); });
     return 0;
 }
 

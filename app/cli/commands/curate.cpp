@@ -1,5 +1,6 @@
 #include "app/cli/commands/commands.h"
 
+#include "app/cli/commands/copying.h"
 #include "app/cli/commands/curate_find.h"
 #include "app/cli/stop_signals.h"
 #include "app/cli/terminal.h"
@@ -8,7 +9,6 @@
 #include "engine/curate/filter.h"
 #include "engine/curate/split.h"
 #include "engine/export/dataset_export.h"
-#include "engine/export/media_copier.h"
 
 #include <fmt/format.h>
 
@@ -85,13 +85,7 @@ int curate(const Arguments& arguments) {
     const Job job = arguments.job();
     const std::shared_ptr<const Corpus> corpus = openWithAnyModel(arguments.project(), MediaCheck::Pixels, job);
     chooseRows(corpus, rules, arguments.all("--where"), job, options);
-    try {
-        print(exportDatasets(*corpus, options, stoppedBySignals(job)), arguments);
-    } catch (const Cancelled&) {
-        fail("stopped, and nothing was written");
-    } catch (const MediaOutsideRoots& error) {
-        fail("{}. If they may be copied, pass --copy-outside", error.what());
-    }
+    writeOrExplain([&] { print(exportDatasets(*corpus, options, stoppedBySignals(job)), arguments); });
     return 0;
 }
 
