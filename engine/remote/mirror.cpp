@@ -53,6 +53,7 @@ bool isCurrent(const fs::path& copy, const ListedFile& listed) {
 
 void removeUnlisted(const fs::path& folder, const RunListing& listing) {
     std::vector<std::string_view> listed;
+    listed.reserve(listing.files.size());
     for (const ListedFile& file : listing.files) listed.push_back(file.name);
     std::ranges::sort(listed);
     for (const std::string& name : mirroredFilesIn(folder)) {

@@ -21,7 +21,6 @@
 #include <vector>
 
 namespace tilewright {
-namespace fs = std::filesystem;
 namespace {
 
 using Words = std::vector<std::string>;

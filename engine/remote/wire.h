@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <vector>
@@ -79,7 +78,7 @@ private:
 
     template <WireScalar T>
     void read(T& value) {
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     }
     void read(bool& value) { value = next<std::uint8_t>() != 0; }
     void read(std::string& text) { text = take(next<std::uint64_t>()); }
