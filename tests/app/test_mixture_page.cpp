@@ -110,6 +110,7 @@ private Q_SLOTS:
         QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
         QTest::keyClick(m_window.get(), Qt::Key_B, Qt::ControlModifier | Qt::ShiftModifier);
         fill(*m_window, "Folder", pathText(out));
+        click(*m_window, "Copy the weights of a model that is a folder here"); // it has none
         click(*m_window, "Bundle");
         QVERIFY(named<QPlainTextEdit>(*m_window, "1 file").toPlainText().endsWith("private.png"));
         QVERIFY(!fs::exists(out));
