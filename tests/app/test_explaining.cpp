@@ -310,9 +310,7 @@ private Q_SLOTS:
     void showsWhatThePausedRunHasToTell() {
         showTab(*m_window, "Validation");
         const QAbstractItemModel& losses = *named<QTableView>(*m_window, "Validation loss").model();
-        QCOMPARE(
-            (QSet{losses.headerData(2, Qt::Horizontal).toString(), losses.headerData(3, Qt::Horizontal).toString()}),
-            (QSet<QString>{"pictures", "texts"}));
+        QCOMPARE(losses.headerData(2, Qt::Horizontal), "texts"); // the rows of one picture are not split up
         awaitCell("Validation loss", "Stage 2, step 20");
         showTab(*m_window, "Answers");
         awaitCell("The fixed rows", "A gradient.");
@@ -328,10 +326,14 @@ private Q_SLOTS:
         QTest::keyClicks(&named<QPlainTextEdit>(*m_window, "Message"), "Say 3");
         click(*m_window, "Send");
         awaitText(*m_window, "written");
-        QCOMPARE(
-            named<QTextEdit>(*m_window, "Conversation").toPlainText().section("\nModel\n", 1),
-            commandLine({"chat", "--model=" + pathText(m_longRun.savedCheckpoints().back()), "--prompt=Say 3"})["text"]
-                .toString());
+        // Still in its warm-up, the model does not stop; the saved copy gives the start of the same answer.
+        QString saved = commandLine({"chat", "--model=" + pathText(m_longRun.savedCheckpoints().back()),
+                                     "--prompt=Say 3", "--max-new-tokens=8"})["text"]
+                            .toString();
+        saved.chop(1); // the limit may have cut a character
+        QVERIFY(!saved.isEmpty());
+        QCOMPARE(named<QTextEdit>(*m_window, "Conversation").toPlainText().section("\nModel\n", 1).left(saved.size()),
+                 saved);
     }
 
     void aNewWindowContinuesAndStopsIt() {

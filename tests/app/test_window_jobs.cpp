@@ -97,7 +97,10 @@ class TestWindowJobs : public QObject {
         m_window->document().edit("steps", withOverrides(m_window->document().project(), overrides));
         awaitProject();
     }
-    RunFolder proposedRun() { return {toPath(named<QLineEdit>(*m_window, "Folder of the new run").text())}; }
+    RunFolder proposedRun() {
+        showTab(*m_window, "New Run");
+        return {toPath(named<QLineEdit>(*m_window, "Folder of the new run").text())};
+    }
     const RunCurves& curves() { return m_window->findChild<CurvesView*>()->curves(); }
     std::int64_t steps() { return curves().positions().last; }
     void awaitSteps(std::int64_t count) {
