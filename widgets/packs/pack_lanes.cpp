@@ -79,6 +79,7 @@ void PackLanes::paintEvent(QPaintEvent* event) {
     const double lastPosition = std::ranges::max(tokens, {}, &PackToken::position).position;
     const double mostWeight = std::ranges::max(tokens, {}, &PackToken::weight).weight;
     std::vector<QColor> colours;
+    colours.reserve(m_pack->spans.size());
     for (int sample = 0; sample < std::ssize(m_pack->spans); ++sample)
         colours.push_back(sampleColour(m_pack->contents, sample, palette()));
     const QRectF area = lanes();

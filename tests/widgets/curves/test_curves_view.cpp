@@ -105,6 +105,7 @@ private Q_SLOTS:
         for (const Qt::Key key : {Qt::Key_Left, Qt::Key_Return, Qt::Key_Home, Qt::Key_Left, Qt::Key_Enter})
             QTest::keyClick(&shown.plot(), key);
         std::vector<std::int64_t> steps;
+        steps.reserve(shown.chosen.size());
         for (const ChosenStep& step : shown.chosen) steps.push_back(step.step);
         QCOMPARE(steps, (std::vector<std::int64_t>{700, 1500, 700, 1500, 1499, 1}));
     }

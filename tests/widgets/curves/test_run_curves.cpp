@@ -104,7 +104,8 @@ private Q_SLOTS:
         const std::string csv = curvesCsv({historyOf(run)});
         QVERIFY(csv.starts_with(curvesCsvStart()));
         const QStringList lines = QString::fromStdString(csv.substr(curvesCsvStart().size())).split("\r\n");
-        QCOMPARE(lines[0], ",\"loss\",\"val_loss\",\"loss/=a,\"\"b\"\"\",\"grad_norm\",\"lr\",\"tokens_per_second\",\"notes\"");
+        QCOMPARE(lines[0],
+                 ",\"loss\",\"val_loss\",\"loss/=a,\"\"b\"\"\",\"grad_norm\",\"lr\",\"tokens_per_second\",\"notes\"");
         QCOMPARE(lines[1], "\"'=1+1\",\"'1.5\",1,1,0.30000000000000004,\"\",4,0,0,5,\"" +
                                QString::fromStdString(describe(readEvents(run).front())) + '"');
         QCOMPARE(lines[2], "\"'=1+1\",\"'1.5\",2,2,nan,3,\"\",0,0,\"\",\"not finite\"");
