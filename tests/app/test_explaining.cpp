@@ -328,7 +328,7 @@ private Q_SLOTS:
         awaitText(*m_window, "written");
         // Still in its warm-up, the model does not stop; the saved copy gives the start of the same answer.
         QString saved = commandLine({"chat", "--model=" + pathText(m_longRun.savedCheckpoints().back()),
-                                     "--prompt=Say 3", "--max-new-tokens=8"})["text"]
+                                     "--prompt=Say 3", "--max-new-tokens=8", "--dtype=float32"})["text"]
                             .toString();
         saved.chop(1); // the limit may have cut a character
         QVERIFY(!saved.isEmpty());

@@ -299,7 +299,7 @@ private Q_SLOTS:
     void stopsAndResumes() {
         click(*m_window, "Stop");
         awaitText(*m_window, "Stopped");
-        const std::int64_t stoppedAt = steps();
+        const std::int64_t stoppedAt = std::ssize(MetricsTail(m_longRun.metricsFile()).read().steps);
         QCOMPARE(m_longRun.savedCheckpoints().size(), 1U);
         click(*m_window, "Resume");
         awaitSteps(stoppedAt + 2);
@@ -310,7 +310,7 @@ private Q_SLOTS:
     }
 
     void saysSoWhenTheEngineDies() {
-        const std::int64_t stoppedAt = steps();
+        const std::int64_t stoppedAt = std::ssize(MetricsTail(m_longRun.metricsFile()).read().steps);
         click(*m_window, "Resume");
         awaitSteps(stoppedAt + 1);
         kill(m_longRun.engineProcess().value(), SIGKILL);
