@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -35,6 +36,15 @@ def start(demo, tmp_path):  # noqa: F811
     yield started
     for engine in engines:
         engine.kill()
+
+
+def unequal_rows(source, folder):
+    """A long row, which is dealt to rank 0, and a short one. Returns their file and the short one's picture."""
+    rows = first_rows(source, folder, 2)
+    long, short = map(json.loads, rows.read_text().splitlines())
+    long["conversations"][1]["value"] *= 400
+    rows.write_text(f"{json.dumps(long)}\n{json.dumps(short)}\n")
+    return rows, short["image"]
 
 
 def ending_of(engine, run):
@@ -85,17 +95,33 @@ def test_a_signal_to_any_rank_saves_first(start, tmp_path):
 
 
 def test_a_picture_that_only_a_follower_misses_saves_and_names_it(demo, tmp_path):  # noqa: F811
-    rows = first_rows(demo, tmp_path, 2)
-    lines = [json.loads(line) for line in rows.read_text().splitlines()]
-    lines[0]["conversations"][1]["value"] *= 40  # the costlier row is rank 0's
-    rows.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    rows, picture = unequal_rows(demo, tmp_path)
     engine = train_until(2, tmp_path / "run", rows, "--model", demo / "model", *ENDLESS, "--ranks", 2)
-    (tmp_path / lines[1]["image"]).unlink()
+    (tmp_path / picture).unlink()
     code, _, status = ending_of(engine, tmp_path / "run")
     assert code == 1
     assert status["message"].startswith("rank 1: ")
-    assert lines[1]["image"] in status["message"]
+    assert picture in status["message"]
     assert status["checkpoints"][-1]["step"] == lines_of(tmp_path / "run")[-1]["step"]
+
+
+def test_all_redo_a_step_for_which_one_lacks_memory(demo, tmp_path):  # noqa: F811
+    rows, _ = unequal_rows(demo, tmp_path)
+    options = [rows, "--model", demo / "model", *ENDLESS, "--steps", 3, "--pack-tokens", 2048, "--save-every", 1]
+    tilewright("train", *options, "--out", tmp_path / "roomy")
+    # A resume does not try the worst pack first, which would make every rank careful.
+    run = shutil.copytree(tmp_path / "roomy", tmp_path / "run", symlinks=True)
+    for later in sorted((run / "checkpoints").iterdir())[1:]:
+        shutil.rmtree(later)
+
+    options += ["--ranks", 2, "--set", "shard_weights=always"]
+    plans = [results("train", *options, "--dry-run", "--set", f"recompute_blocks={blocks}")[0] for blocks in (0, 99)]
+    between = sum(plan["stages"][0]["memory_bytes"]["total"] for plan in plans) / 2e9
+    bold = ["--memory-limit", f"{between:.9f}", "--set", "recompute_blocks=0"]
+    tilewright("train", *options, *bold, "--out", run, "--resume")
+    assert "out_of_memory" in [event["kind"] for event in lines_of(run, "events.jsonl")]
+    for ours, roomy in zip(lines_of(run), lines_of(tmp_path / "roomy"), strict=True):
+        assert [ours["loss"], ours["grad_norm"]] == pytest.approx([roomy["loss"], roomy["grad_norm"]], rel=1e-5)
 
 
 def test_sharded_weights_are_paused_asked_and_steered(start, tmp_path):
@@ -120,7 +146,14 @@ def test_sharded_weights_are_paused_asked_and_steered(start, tmp_path):
 
 def test_a_launchers_rank_that_dies_ends_the_others(demo, tmp_path):  # noqa: F811
     world = os.environ | {"WORLD_SIZE": "3", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free_port())}
-    command = [BUILD / "bin" / "tilewright", "train", demo / "project.json", *map(str, ENDLESS), "--out", tmp_path / "run"]
+    command = [
+        BUILD / "bin" / "tilewright",
+        "train",
+        demo / "project.json",
+        *map(str, ENDLESS),
+        "--out",
+        tmp_path / "run",
+    ]
     ranks = [subprocess.Popen(command, env=world | {"RANK": rank}, stderr=subprocess.PIPE, text=True) for rank in "012"]
     while ranks[0].poll() is None and not (tmp_path / "run" / "samples.jsonl").exists():
         time.sleep(0.05)
@@ -138,5 +171,7 @@ def test_a_launchers_rank_that_dies_ends_the_others(demo, tmp_path):  # noqa: F8
     ],
 )
 def test_an_incomplete_environment_is_refused(demo, tmp_path, variables, cause):  # noqa: F811
-    refusal = tilewright("train", demo / "project.json", "--out", tmp_path / "run", env=os.environ | variables, status=2)
+    refusal = tilewright(
+        "train", demo / "project.json", "--out", tmp_path / "run", env=os.environ | variables, status=2
+    )
     assert cause in refusal.stderr

@@ -56,18 +56,24 @@ def lines_of(run, name):
 
 def assert_same_training(run, expected):
     for ours, theirs in zip(lines_of(run, "metrics.jsonl"), lines_of(expected, "metrics.jsonl"), strict=True):
-        assert [ours[key] for key in ["stage", "step", "tokens"]] == [theirs[key] for key in ["stage", "step", "tokens"]]
+        assert [ours[key] for key in ["stage", "step", "tokens"]] == [
+            theirs[key] for key in ["stage", "step", "tokens"]
+        ]
         for key in ["loss", "val_loss", "margin"]:
             assert ours.get(key) == pytest.approx(theirs.get(key), abs=1e-5), (key, ours)
         for key in ["grad_norm", "part_grad_norm"]:
             assert ours[key] == pytest.approx(theirs[key], rel=1e-4), (key, ours)
     for ours, theirs in zip(lines_of(run, "samples.jsonl"), lines_of(expected, "samples.jsonl"), strict=True):
         assert ours["packs"] == theirs["packs"]
-        assert sum(ours["losses"], []) == pytest.approx(sum(theirs["losses"], []), abs=1e-4)
+        assert ours["losses"] == [pytest.approx(pack, abs=1e-4) for pack in theirs["losses"]]
     for checkpoint in (expected / "checkpoints").iterdir():
-        weights = [load_file(each / "checkpoints" / checkpoint.name / "weights.safetensors") for each in (run, expected)]
+        weights = [
+            load_file(each / "checkpoints" / checkpoint.name / "weights.safetensors") for each in (run, expected)
+        ]
         # Adam makes a full step of a gradient that is rounding alone, as a key's bias has.
-        torch.testing.assert_close(*({n: w for n, w in each.items() if "k_proj.bias" not in n} for each in weights), atol=1e-4, rtol=0)
+        torch.testing.assert_close(
+            *({n: w for n, w in each.items() if "k_proj.bias" not in n} for each in weights), atol=1e-4, rtol=0
+        )
 
 
 @pytest.mark.parametrize("options", [[2], [3], [2, *SHARDED], [3, *SHARDED, "--set", "recompute_blocks=2"]], ids=str)
