@@ -26,7 +26,7 @@ auto withVariables(const QString& assignments) {
 class TestRankPlans : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void readsTheLaunchersVariables_data() {
         QTest::addColumn<QString>("variables");
         QTest::addColumn<QString>("expected");

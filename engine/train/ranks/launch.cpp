@@ -26,7 +26,7 @@ int listenOn(int family, Address address, in_port_t Address::* portField, int& p
     constexpr int kOn = 1;
     setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &kOn, sizeof kOn); // so that a run can resume at once
     address.*portField = htons(port);
-    auto* general = static_cast<sockaddr*>(static_cast<void*>(&address));
+    auto* general = reinterpret_cast<sockaddr*>(&address);
     socklen_t size = sizeof address;
     if (bind(listener, general, size) != 0 || listen(listener, SOMAXCONN) != 0)
         failWithErrno(fmt::format("port {}, where the ranks meet", port));
