@@ -11,18 +11,13 @@ class TestBlockLanes : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void kernelsMatchAten_data() {
-        QTest::addColumn<QString>("dtype");
-        QTest::newRow("float32") << "float32";
-        QTest::newRow("bfloat16") << "bfloat16";
-    }
-
     void kernelsMatchAten() {
-        QFETCH(QString, dtype);
-        const DeviceReport report = examineDevice("cpu", dtype.toStdString());
-        QVERIFY(HostBlock::threads() > 0); // the kernels did come this way
-        for (const KernelCheck& check : report.checks)
-            QVERIFY2(check.passed(), (check.name + ": " + std::to_string(check.error)).c_str());
+        for (const char* dtype : {"float32", "bfloat16"}) {
+            const DeviceReport report = examineDevice("cpu", dtype);
+            QVERIFY(HostBlock::threads() > 0); // the kernels did come this way
+            for (const KernelCheck& check : report.checks)
+                QVERIFY2(check.passed(), (check.name + " on " + report.device).c_str());
+        }
     }
 
     void aMissingBarrierShows() {
