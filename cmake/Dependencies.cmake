@@ -7,7 +7,7 @@ find_package(CLI11 REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 if(TILEWRIGHT_WINDOW OR TILEWRIGHT_TESTS)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Widgets PrintSupport Test)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent DBus Widgets PrintSupport Test)
 endif()
 
 if(DEFINED ENV{XDG_CACHE_HOME})

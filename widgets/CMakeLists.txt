@@ -8,7 +8,8 @@ function(tilewright_qt_library name)
     target_link_libraries(${name} PUBLIC Qt6::Widgets)
 endfunction()
 
-tilewright_qt_library(tilewright_widgets background_job.cpp colours.cpp panel_parts.cpp plain_text.cpp selection.cpp)
+tilewright_qt_library(tilewright_widgets
+    background_job.cpp colours.cpp draft.cpp panel_parts.cpp plain_text.cpp selection.cpp)
 target_link_libraries(tilewright_widgets PUBLIC tilewright_base)
 
 tilewright_qt_library(tilewright_panels
@@ -19,7 +20,8 @@ tilewright_qt_library(tilewright_panels
     policies/policy_column.cpp policies/policy_panel.cpp policies/usage_table.cpp
     problems/problem_list.cpp problems/problem_model.cpp problems/problem_panel.cpp problems/problem_panel_edits.cpp
     samples/row_list.cpp samples/sample_model.cpp samples/sample_panel.cpp
-    settings/project_edits.cpp settings/setting_field.cpp settings/settings_panel.cpp settings/template_box.cpp
+    settings/project_edits.cpp settings/setting_field.cpp settings/setting_form.cpp settings/setting_words.cpp
+    settings/settings_panel.cpp settings/template_box.cpp
     tiles/augmentation_view.cpp tiles/film_strip.cpp tiles/grid_reasons.cpp tiles/grid_view.cpp tiles/image_panel.cpp
     tiles/tile_layout.cpp tiles/tile_view.cpp tiles/tiled_image.cpp tiles/zoomable_view.cpp
     tokenizer/merge_view.cpp tokenizer/new_token_list.cpp tokenizer/tokenizer_panel.cpp tokenizer/trial_text.cpp

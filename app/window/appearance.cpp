@@ -6,23 +6,31 @@
 
 #include <QApplication>
 #include <QImageReader>
+#include <QToolTip>
 
 namespace tilewright {
 namespace {
 
-QPalette darkPalette() {
-    const QColor text(0xE6E8EB);
-    QPalette palette(QColor(0x454A52), QColor(0x363A40));
-    palette.setColor(QPalette::Base, QColor(0x1D1F23));
-    palette.setColor(QPalette::AlternateBase, QColor(0x24272B));
-    palette.setColor(QPalette::Mid, QColor(0x555A62));
-    palette.setColor(QPalette::Highlight, QColor(0x1F78B8));
+struct Shades {
+    QRgb window, button, base, alternate, mid, text, highlight, link;
+};
+
+constexpr Shades kLight{0xEFF1F4, 0xF7F8FA, 0xFFFFFF, 0xF5F7F9, 0xB9BFC7, 0x1B1F24, 0x0072B2, 0x00659E};
+constexpr Shades kDark{0x30343A, 0x41464E, 0x1D1F23, 0x24272B, 0x555A62, 0xE6E8EB, 0x1F78B8, 0x8ACDF2};
+
+QPalette paletteOf(const Shades& shades) {
+    QPalette palette{QColor(shades.button), QColor(shades.window)};
+    for (const auto role : {QPalette::Base, QPalette::ToolTipBase}) palette.setColor(role, shades.base);
+    palette.setColor(QPalette::AlternateBase, shades.alternate);
+    palette.setColor(QPalette::Mid, shades.mid);
+    palette.setColor(QPalette::Highlight, shades.highlight);
     palette.setColor(QPalette::HighlightedText, Qt::white);
-    palette.setColor(QPalette::Link, QColor(0x8ACDF2));
-    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
-        palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, text.darker(190));
+    palette.setColor(QPalette::Link, shades.link);
+    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, shades.text);
+        palette.setColor(QPalette::Disabled, role, blend(shades.window, shades.text, 0.42F));
     }
+    palette.setColor(QPalette::PlaceholderText, mutedText(palette)); // notes use it, and need more contrast
     return palette;
 }
 
@@ -35,10 +43,10 @@ QPixmap applicationIcon(int side) {
 }
 
 void useDarkColours(bool dark) {
-    static const QPalette desktop = QApplication::palette();
-    QPalette palette = dark ? darkPalette() : desktop;
-    palette.setColor(QPalette::PlaceholderText, mutedText(palette)); // notes use it, and need more contrast
+    const QPalette palette = paletteOf(dark ? kDark : kLight);
+    if (palette == QApplication::palette()) return;
     QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
 }
 
 } // namespace tilewright

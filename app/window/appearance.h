@@ -7,7 +7,7 @@ namespace tilewright {
 /// A picture cut into tiles.
 [[nodiscard]] QPixmap applicationIcon(int side);
 
-/// Otherwise the desktop's own colours.
+/// Otherwise light ones.
 void useDarkColours(bool dark);
 
 } // namespace tilewright

@@ -9,6 +9,7 @@
 #include "engine/project/text_stages.h"
 #include "engine/project/unknown_template.h"
 #include "widgets/background_priority.h"
+#include "widgets/freed_in_background.h"
 #include "widgets/plain_text.h"
 
 #include <algorithm>
@@ -82,13 +83,14 @@ private:
 };
 
 Document::Document(QObject* parent) : QObject(parent) {
-    for (const BackgroundJob* job : {&m_loading, &m_verifying})
+    for (const BackgroundJob* job : {&m_following, &m_loading, &m_verifying})
         connect(job, &BackgroundJob::failed, this, [this](const QString& why) { setState(State::Failed, why); });
     connect(&m_journalTimer, &QTimer::timeout, this, &Document::followJournal);
     m_journalTimer.start(std::chrono::seconds(1));
 }
 
 void Document::open(const fs::path& path) {
+    m_following.cancel();
     m_verifying.cancel();
     m_opened = path;
     m_project = {};
@@ -152,12 +154,12 @@ void Document::reload() {
         if (!m_opened.empty()) open(m_opened);
         return;
     }
-    m_loading.start([file = m_projectFile.empty() ? m_project.source : m_projectFile,
-                     known = m_stored](const Job&) { return fs::exists(file) ? openProject(file) : known; },
-                    [this](Project stored) {
-                        adopt(std::move(stored));
-                        load(nullptr, MediaCheck::Headers);
-                    });
+    m_loading.start(
+        [file = file(), known = m_stored](const Job&) { return fs::exists(file) ? openProject(file) : known; },
+        [this](Project stored) {
+            adopt(std::move(stored));
+            load(nullptr, MediaCheck::Headers);
+        });
     setState(State::Loading);
 }
 
@@ -211,6 +213,7 @@ void Document::save(const fs::path& file) {
     m_stored = stored();
     m_projectFile = file;
     m_clean = savedPartOf(m_project);
+    m_following.cancel();
     m_journal = journalOfProject(file);
     setEdits(readJournal(m_journal, m_project.edits));
     Q_EMIT saved();
@@ -235,7 +238,7 @@ void Document::setState(State state, const QString& error) {
 }
 
 void Document::setCorpus(std::shared_ptr<const Corpus> corpus) {
-    m_corpus = std::move(corpus);
+    m_corpus = freedInBackground(std::move(corpus));
     setHead(nullptr);
     Q_EMIT corpusChanged();
 }

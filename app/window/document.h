@@ -33,6 +33,8 @@ public:
     void edit(const QString& description, Project changed);
     /// One undoable step, which is in the journal when this returns and needs no saving. Throws Error.
     void record(Operation operation);
+    /// Takes a later reading of the journal, unless the edits are no longer those that were `known` to it.
+    void takeEdits(const std::shared_ptr<const Edits>& known, std::shared_ptr<const Edits> edits);
     /// The user's own choice of a folder or hub name, which may be downloaded. With no project open, it serves the
     /// next one that names no model.
     void setModel(const std::string& model);
@@ -56,6 +58,12 @@ public:
     [[nodiscard]] const std::shared_ptr<const Corpus>& shownCorpus() const { return m_corpus ? m_corpus : m_head; }
     /// Where Save writes; empty for a meta file, dataset or run that has not been saved as a project.
     [[nodiscard]] const std::filesystem::path& projectFile() const { return m_projectFile; }
+    /// What opens this project again: projectFile(), or else its source.
+    [[nodiscard]] const std::filesystem::path& file() const {
+        return m_projectFile.empty() ? m_project.source : m_projectFile;
+    }
+    /// Throws Error for a run.
+    [[nodiscard]] std::filesystem::path journalToWrite() const;
     [[nodiscard]] QUndoStack& undoStack() { return m_undoStack; }
     [[nodiscard]] BackgroundJob& loading() { return m_loading; }
     /// Looks at every image anew, and decodes those that the cache does not vouch for, once the rows are on show.
@@ -79,7 +87,6 @@ private:
     /// Keeps the edits.
     void setProject(Project project);
     void followProject();
-    [[nodiscard]] std::filesystem::path journalToWrite() const;
     void setEdits(std::shared_ptr<const Edits> edits);
     /// Pushes the operations that the undo stack lacks.
     void retraceEdits();
@@ -111,6 +118,7 @@ private:
     std::set<std::uint64_t> m_stacked; ///< the operations on the undo stack
     QUndoStack m_undoStack;
     QTimer m_journalTimer;
+    BackgroundJob m_following;
     BackgroundJob m_loading;
     BackgroundJob m_verifying;
 };

@@ -78,14 +78,17 @@ void Document::retraceEdits() {
     m_isRetracing = false;
 }
 
+void Document::takeEdits(const SharedEdits& known, SharedEdits edits) {
+    if (known != m_project.edits) return; // followJournal() will find what is missing
+    setEdits(std::move(edits));
+    retraceEdits();
+}
+
 void Document::followJournal() {
-    if (m_state != State::Ready) return;
-    try {
-        setEdits(readJournal(m_journal, m_project.edits));
-        retraceEdits();
-    } catch (const std::exception& error) {
-        setState(State::Failed, toQString(error.what()));
-    }
+    if (m_state != State::Ready || m_following.isRunning()) return;
+    m_following.start(
+        [journal = m_journal, known = m_project.edits](const Job&) { return readJournal(journal, known); },
+        [this, known = m_project.edits](SharedEdits edits) { takeEdits(known, std::move(edits)); });
 }
 
 } // namespace tilewright

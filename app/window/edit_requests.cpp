@@ -39,19 +39,29 @@ Operation operationOf(EditRequest request, const std::shared_ptr<const Edits>& e
     return operationOn(*request.corpus, request.rows, std::move(request.change), job);
 }
 
-void record(const std::function<Operation()>& make, Document& document, QWidget* window) {
+QString outcomeOf(const Operation& operation) {
+    return operation.rows.empty() ? Document::tr("That changes no row.")
+                                  : Document::tr("Saved: %1").arg(toQString(describe(operation)));
+}
+
+void record(const EditRequest& request, Document& document, QWidget* window) {
     try {
-        Operation operation = make();
-        const QString what = toQString(describe(operation));
-        const bool isEmpty = operation.rows.empty();
+        Operation operation = operationOf(request, document.project().edits, {});
+        const QString outcome = outcomeOf(operation);
         document.record(std::move(operation));
-        showStatusTip(window, isEmpty ? Document::tr("That changes no row.") : Document::tr("Saved: %1").arg(what));
+        showStatusTip(window, outcome);
     } catch (const std::exception& error) {
         showFailure(toQString(error.what()), window);
     }
 }
 
 void recordInBackground(const EditRequest& request, Document& document, QWidget* window) {
+    std::filesystem::path journal;
+    try {
+        journal = document.journalToWrite();
+    } catch (const std::exception& error) {
+        return showFailure(toQString(error.what()), window);
+    }
     auto* dialog = new QDialog(window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(Document::tr("Edit"));
@@ -66,11 +76,20 @@ void recordInBackground(const EditRequest& request, Document& document, QWidget*
         dialog->accept();
         showFailure(why, window);
     });
-    job->start([request, edits = document.project().edits](const Job& own) { return operationOf(request, edits, own); },
-               [=, &document](Operation operation) {
-                   dialog->accept();
-                   record([&operation] { return std::move(operation); }, document, window);
-               });
+    const SharedEdits known = document.project().edits;
+    job->start(
+        [request, known, journal](const Job& own) {
+            Operation operation = operationOf(request, known, own);
+            if (own.stop.stop_requested()) throw Cancelled();
+            const QString outcome = outcomeOf(operation);
+            return std::pair(outcome,
+                             operation.rows.empty() ? known : addToJournal(journal, known, std::move(operation)));
+        },
+        [=, &document](const std::pair<QString, SharedEdits>& done) {
+            dialog->accept();
+            document.takeEdits(known, done.second);
+            showStatusTip(window, done.first);
+        });
     dialog->open();
 }
 
@@ -121,7 +140,7 @@ void serveEditRequests(Selection& selection, Document& document, QWidget* window
         if (request.rows.size() > kMostRowsAtOnce)
             recordInBackground(request, document, window);
         else
-            record([&] { return operationOf(request, document.project().edits, {}); }, document, window);
+            record(request, document, window);
     });
 }
 

@@ -5,6 +5,7 @@
 #include "widgets/background_job.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
+#include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
 
 #include <QCheckBox>
@@ -86,6 +87,10 @@ void showFetchDialog(const std::shared_ptr<const Corpus>& corpus, QWidget* windo
     });
     job->start([corpus](const Job&) { return listOfHosts(*corpus); },
                [hosts](const QString& list) { hosts->setPlainText(list); });
+    offerCommandLine(*dialog, [=] {
+        return commandOnProject({"fetch"}, corpus->project(),
+                                local->isChecked() ? QStringList{"--local-network"} : QStringList());
+    });
     dialog->open();
 }
 

@@ -1,4 +1,5 @@
 #include "app/window/main_window.h"
+#include "app/window/theme.h"
 #include "engine/remote/run_address.h"
 #include "widgets/plain_text.h"
 
@@ -9,10 +10,16 @@
 
 int main(int argc, char** argv) {
     using tilewright::MainWindow;
-    const QApplication application(argc, argv);
+    constexpr const char* kScaleVariable = "QT_SCALE_FACTOR";
     QApplication::setOrganizationName(QStringLiteral("tilewright"));
     QApplication::setApplicationName(QStringLiteral("Tilewright"));
     QApplication::setApplicationVersion(QStringLiteral(TILEWRIGHT_VERSION));
+    const bool zooms = tilewright::chosenZoom() != 100 && !qEnvironmentVariableIsSet(kScaleVariable);
+    if (zooms) qputenv(kScaleVariable, QByteArray::number(tilewright::chosenZoom() / 100.0));
+    const QApplication application(argc, argv);
+    if (zooms) qunsetenv(kScaleVariable);             // programs that this one starts have their own
+    QApplication::setStyle(QStringLiteral("Fusion")); // other styles ignore the theme's colours
+    const tilewright::DesktopScheme desktop;
 
     QCommandLineParser parser;
     parser.addHelpOption();

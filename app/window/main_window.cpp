@@ -2,23 +2,25 @@
 
 #include "app/window/appearance.h"
 #include "app/window/edit_requests.h"
+#include "app/window/help.h"
 #include "app/window/import_dialog.h"
 #include "app/window/jobs/job_panels.h"
-#include "app/window/remedies.h"
-#include "app/window/start_page.h"
+#include "app/window/project_draft.h"
+#include "app/window/recent_paths.h"
+#include "app/window/theme.h"
 #include "app/window/workspace.h"
+#include "engine/project/run_folder.h"
 #include "widgets/job_progress.h"
-#include "widgets/mixture/bundle_dialog.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 
 #include <QApplication>
 #include <QCloseEvent>
 #include <QFileDialog>
-#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QProcess>
 #include <QPushButton>
 #include <QScreen>
 #include <QSettings>
@@ -47,6 +49,7 @@ std::vector<fs::path> droppedPaths(const QDropEvent& event) {
 MainWindow::MainWindow()
     : m_jobs(new JobPanels(m_document, m_selection, this)),
       m_workspace(new Workspace(m_document, m_selection, *m_jobs)), m_pages(new QStackedWidget) {
+    applyTheme();
     setWindowIcon(applicationIcon(256));
     setAcceptDrops(true);
     setCentralWidget(m_pages);
@@ -54,8 +57,10 @@ MainWindow::MainWindow()
     addEditMenu();
     m_jobs->fillRunMenu(*menuBar()->addMenu(tr("&Run")));
     addViewMenu();
+    addHelpMenu(*this);
     addStatusBar();
     m_pages->addWidget(m_workspace);
+    m_workspace->addBanner(new ProjectDraft(m_document));
 
     connect(m_jobs, &JobPanels::openRequested, this, &MainWindow::open);
     connect(&m_document, &Document::runOpened, m_jobs, &JobPanels::openRun);
@@ -67,6 +72,8 @@ MainWindow::MainWindow()
     });
     connect(&m_document, &Document::projectChanged, this, &MainWindow::showTitle);
     connect(&m_document, &Document::saved, this, &MainWindow::showTitle);
+    for (const auto signal : {&Document::projectChanged, &Document::saved})
+        connect(&m_document, signal, this, &MainWindow::noteAsRecent);
     serveEditRequests(m_selection, m_document, this);
     showTitle();
 
@@ -84,101 +91,6 @@ MainWindow::~MainWindow() {
     delete m_pages;
 }
 
-void MainWindow::addFileMenuAndStartPage() {
-    QMenu* menu = menuBar()->addMenu(tr("&File"));
-    QAction* openFile = menu->addAction(tr("&Open Data…"), QKeySequence::Open, this, &MainWindow::chooseAndOpen);
-    openFile->setStatusTip(tr("A project, an InternVL meta file, or a dataset in JSON, CSV or Parquet."));
-    QAction* openFolder = menu->addAction(tr("Open a &Folder…"), this, [this] {
-        const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a Folder"));
-        if (!folder.isEmpty()) open(toPath(folder));
-    });
-    openFolder->setStatusTip(tr("Pictures with a caption each, or a dataset as the hub ships it."));
-    QAction* importPictures = menu->addAction(tr("&Import…"), tr("Ctrl+I"), this, &MainWindow::importPictures);
-    importPictures->setStatusTip(tr("Join pictures or PDFs to their labels, with one prompt."));
-    QAction* openRun = menu->addAction(tr("Open a &Run…"), tr("Ctrl+Shift+O"), this, [this] {
-        const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a Run Folder"));
-        if (!folder.isEmpty()) open(toPath(folder));
-    });
-    openRun->setStatusTip(tr("Follow a training run, or use the model that it made."));
-    menu->addAction(tr("Open a R&emote Run…"), m_jobs, &JobPanels::chooseRemoteRun)
-        ->setStatusTip(tr("Follow and steer a run on another machine, through your own ssh."));
-    menu->addAction(tr("Open a &Tokenizer…"), tr("Ctrl+T"), m_workspace, &Workspace::chooseTokenizer)
-        ->setStatusTip(tr("Try the tokenizer of any folder, and add tokens to it. It needs no project."));
-    const QList<QAction*> ofProject{
-        menu->addAction(tr("Re&load the Data"), tr("F5"), &m_document, &Document::reload),
-        menu->addSeparator(),
-        menu->addAction(tr("&Save Project"), QKeySequence::Save, this, &MainWindow::save),
-        menu->addAction(tr("Save Project &As…"), tr("Ctrl+Shift+S"), this, &MainWindow::saveAs),
-        menu->addAction(tr("&Export Data…"), tr("Ctrl+Shift+E"), m_workspace, &Workspace::exportData),
-        menu->addAction(tr("&Bundle…"), tr("Ctrl+Shift+B"), this,
-                        [this] {
-                            finishTyping();
-                            showBundleDialog([this] { return m_document.project(); }, this);
-                        }),
-    };
-    const auto enable = [this, ofProject] {
-        for (QAction* action : ofProject) action->setEnabled(m_document.isOpen());
-    };
-    connect(&m_document, &Document::projectChanged, this, enable);
-    enable();
-    menu->addSeparator();
-    QAction* demo = menu->addAction(tr("Try the &Demo"), m_jobs, &JobPanels::startDemo);
-    demo->setStatusTip(tr("A small model learns to answer questions about generated pictures, in all three stages. It "
-                          "takes a few minutes, and needs no download and no GPU."));
-    QAction* assemble = menu->addAction(tr("Assemble a &Model…"), m_jobs, &JobPanels::assembleModel);
-    assemble->setStatusTip(tr("Join a pretrained vision encoder to a language model."));
-    menu->addSeparator();
-    menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
-    m_pages->addWidget(new StartPage(demo, {{openFile, openFolder, importPictures}, {openRun, assemble}}));
-}
-
-void MainWindow::addEditMenu() {
-    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
-    QAction* undo = m_document.undoStack().createUndoAction(this, tr("&Undo"));
-    undo->setShortcuts(QKeySequence::Undo);
-    QAction* redo = m_document.undoStack().createRedoAction(this, tr("&Redo"));
-    redo->setShortcuts(QKeySequence::Redo);
-    menu->addActions({undo, redo});
-    menu->addSeparator();
-    QAction* goToRow = menu->addAction(tr("&Go to Row…"), tr("Ctrl+G"), this, [this] {
-        bool accepted = false;
-        const int row = QInputDialog::getInt(this, tr("Go to Row"), tr("Row, counted from 0:"),
-                                             static_cast<int>(m_selection.row().value_or(0)), 0,
-                                             static_cast<int>(m_document.corpus()->rowCount()) - 1, 1, &accepted);
-        if (accepted) m_selection.setRow(row);
-    });
-    QAction* mapFields = menu->addAction(tr("&Map Fields…"), this, [this] {
-        const int dataset = m_document.corpus()->summary(m_selection.row().value_or(0)).dataset;
-        offerRemedy(ProblemPanel::Remedy::MapFields, {dataset}, m_document, this);
-    });
-    mapFields->setStatusTip(tr("Say which fields of the selected row's dataset make the question and the answer."));
-    const auto enable = [=, this] {
-        for (QAction* action : {goToRow, mapFields}) action->setEnabled(m_selection.row() && m_document.corpus());
-    };
-    connect(&m_document, &Document::corpusChanged, this, enable);
-    enable();
-}
-
-void MainWindow::addViewMenu() {
-    QMenu* menu = menuBar()->addMenu(tr("&View"));
-    menu->addActions(m_workspace->panelActions());
-    menu->addSeparator();
-    QAction* dark = menu->addAction(tr("&Dark Colours"), this, [](bool checked) {
-        useDarkColours(checked);
-        QSettings().setValue("window/dark", checked);
-    });
-    dark->setCheckable(true);
-    dark->setChecked(QSettings().value("window/dark").toBool());
-    useDarkColours(dark->isChecked());
-    menu->addAction(tr("&Reset Layout"), m_workspace, &Workspace::resetLayout);
-
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Tilewright"), this, [this] {
-        QMessageBox::about(this, tr("About Tilewright"),
-                           tr("Tilewright %1\nA workbench for training vision-language models the InternVL 2.5 way.")
-                               .arg(QApplication::applicationVersion()));
-    });
-}
-
 void MainWindow::addStatusBar() {
     auto* loading = new JobProgress(m_document.loading(), tr("Reading"));
     auto* verifying = new JobProgress(m_document.verifying(), tr("Checking the images"));
@@ -190,14 +102,35 @@ void MainWindow::addStatusBar() {
 }
 
 void MainWindow::chooseAndOpen() {
-    const QString file = QFileDialog::getOpenFileName(
+    const QStringList files = QFileDialog::getOpenFileNames(
         this, tr("Open Data"), pathText(m_document.project().source.parent_path()),
         tr("Projects, meta files and datasets (*.json *.jsonl *.ndjson *.csv *.tsv *.parquet *.txt);;All files (*)"));
-    if (!file.isEmpty()) open(toPath(file));
+    std::vector<fs::path> paths;
+    for (const QString& file : files) paths.push_back(toPath(file));
+    if (!paths.empty()) openAll(paths);
 }
 
 void MainWindow::open(const fs::path& path) {
     openAll({path});
+}
+
+void MainWindow::openRecent(const fs::path& path) {
+    if (m_document.isOpen() && path == m_document.file()) return m_pages->setCurrentWidget(m_workspace);
+    open(path);
+}
+
+void MainWindow::noteAsRecent() {
+    const fs::path& file = m_document.file();
+    if (std::exchange(m_noted, file) == file || file.empty()) return;
+    if (!RunFolder{file.parent_path()}.exists()) addRecentPath(Recent::Projects, file); // a run has its own list
+}
+
+void MainWindow::offerRestart() {
+    const int answer = ask(this, tr("The zoom applies from the next start. Start again now? Runs go on meanwhile."),
+                           QMessageBox::Yes | QMessageBox::No);
+    if (answer != QMessageBox::Yes || !close()) return;
+    QProcess::startDetached(QApplication::applicationFilePath(),
+                            m_document.isOpen() ? QStringList{pathText(m_document.file())} : QStringList());
 }
 
 void MainWindow::openRemote(const RunAddress& run) {
@@ -207,7 +140,7 @@ void MainWindow::openRemote(const RunAddress& run) {
 void MainWindow::openAll(const std::vector<fs::path>& paths) {
     if (!mayDropChanges()) return;
     m_toAdd.assign(paths.begin() + 1, paths.end());
-    m_workspace->showPage(Workspace::Page::Data);
+    m_workspace->showPage(Workspace::Page::Rows);
     m_document.open(paths.front());
 }
 
@@ -291,7 +224,7 @@ void MainWindow::keepSelection() {
 }
 
 void MainWindow::showTitle() {
-    const fs::path& file = m_document.projectFile().empty() ? m_document.project().source : m_document.projectFile();
+    const fs::path& file = m_document.file();
     const QString name = pathText(file.parent_path().filename() / file.filename());
     setWindowTitle(name.isEmpty() ? QStringLiteral("Tilewright[*]") : name + QStringLiteral("[*] – Tilewright"));
     setWindowModified(m_document.isModified());

@@ -38,8 +38,13 @@ private:
     void addFileMenuAndStartPage();
     void addEditMenu();
     void addViewMenu();
+    void fillRecentMenu(QMenu& menu);
     void addStatusBar();
     void chooseAndOpen();
+    /// The open project is only shown again.
+    void openRecent(const std::filesystem::path& path);
+    void noteAsRecent();
+    void offerRestart();
     /// Opens the first and adds the others.
     void openAll(const std::vector<std::filesystem::path>& paths);
     void openOrAdd(const std::vector<std::filesystem::path>& paths);
@@ -58,6 +63,7 @@ private:
     Workspace* m_workspace;
     QStackedWidget* m_pages;
     std::shared_ptr<const Corpus> m_shown;
+    std::filesystem::path m_noted;
     std::vector<std::filesystem::path> m_toAdd; ///< once the project that is being opened is there
 };
 

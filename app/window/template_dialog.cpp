@@ -1,13 +1,14 @@
 #include "app/window/template_dialog.h"
 
-#include "app/window/jobs/engine_protocol.h"
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/installation.h"
 #include "engine/text/chat_template.h"
 #include "widgets/background_job.h"
+#include "widgets/draft.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
+#include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
 #include "widgets/settings/template_box.h"
 #include "widgets/tokens/token_text.h"
@@ -49,6 +50,21 @@ QPlainTextEdit* makeEditor() {
     return editor;
 }
 
+/// True if it brought back what had been typed before.
+bool keepDraftOf(QPlainTextEdit* editor, const QString& chatTemplate, const std::shared_ptr<Draft>& draft) {
+    const QString original = typedText(*editor);
+    const QJsonObject kept = draft->recover(chatTemplate);
+    if (!kept.isEmpty()) {
+        editor->selectAll();
+        editor->insertPlainText(kept["text"].toString());
+    }
+    QObject::connect(editor, &QPlainTextEdit::textChanged, editor, [=] {
+        const QString text = typedText(*editor);
+        text == original ? draft->drop() : draft->keep(chatTemplate, QJsonObject{{"text", text}});
+    });
+    return !kept.isEmpty();
+}
+
 } // namespace
 
 void showTemplateDialog(const QString& chatTemplate, const fs::path& folder, QWidget* window,
@@ -64,6 +80,7 @@ void showTemplateDialog(const QString& chatTemplate, const fs::path& folder, QWi
     PathField& file = dialog->addPath(PathField::Kind::NewFile, tr("File"));
     file.setPath(own.empty() ? folder / toPath("my-" + chatTemplate + ".json") : own);
 
+    const auto draft = std::make_shared<Draft>("template");
     auto* job = new BackgroundJob(dialog);
     QObject::connect(job, &BackgroundJob::runningChanged, dialog, &CommandDialog::setRunning);
     QObject::connect(job, &BackgroundJob::failed, &dialog->status(), &CommandStatus::showError);
@@ -73,14 +90,17 @@ void showTemplateDialog(const QString& chatTemplate, const fs::path& folder, QWi
                 saveTemplate(text, path, own);
                 return path;
             },
-            [dialog, onSaved](const fs::path& saved) {
+            [dialog, draft, onSaved](const fs::path& saved) {
+                draft->drop();
                 dialog->accept();
                 onSaved(saved);
             });
     });
     job->start([source](const Job&) { return toQString(readFile(source)); },
-               [editor](const QString& text) {
+               [=](const QString& text) {
                    editor->setPlainText(text);
+                   if (keepDraftOf(editor, chatTemplate, draft))
+                       dialog->status().showNote(tr("What you had not saved is back. Ctrl+Z returns to the template."));
                    editor->setFocus();
                });
     dialog->open();

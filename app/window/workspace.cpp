@@ -4,34 +4,31 @@
 #include "app/window/document_notice.h"
 #include "app/window/edit_requests.h"
 #include "app/window/jobs/job_panels.h"
-#include "app/window/remedies.h"
+#include "app/window/row_docks.h"
 #include "app/window/scores/score_wiring.h"
+#include "app/window/step_bar.h"
 #include "app/window/template_dialog.h"
 #include "engine/project/setting_list.h"
 #include "widgets/curate/curate_page.h"
-#include "widgets/edits/edit_panel.h"
 #include "widgets/mixture/export_dialog.h"
 #include "widgets/mixture/mixture_panel.h"
 #include "widgets/packs/pack_panel.h"
 #include "widgets/policies/policy_panel.h"
-#include "widgets/samples/sample_panel.h"
 #include "widgets/settings/settings_panel.h"
-#include "widgets/tiles/image_panel.h"
 #include "widgets/tokenizer/tokenizer_panel.h"
-#include "widgets/tokens/token_panel.h"
-#include "widgets/tokens/token_view.h"
 
-#include <QAction>
 #include <QBoxLayout>
 #include <QDockWidget>
+#include <QMenu>
 #include <QSettings>
-#include <QTabBar>
-#include <QTabWidget>
+#include <QToolButton>
 
 namespace tilewright {
 namespace {
 
-constexpr int kLayoutVersion = 1;
+using Page = Workspace::Page;
+
+constexpr int kLayoutVersion = 2;
 
 QWidget* centred(QWidget* card) {
     auto* page = new QWidget;
@@ -43,172 +40,174 @@ QWidget* centred(QWidget* card) {
     return page;
 }
 
+bool needsData(Page page) {
+    return page != Page::Tokenizer && page != Page::Train && page != Page::Use;
+}
+
 } // namespace
 
 Workspace::Workspace(Document& document, Selection& selection, JobPanels& jobs)
-    : m_document(document), m_pages(new QTabWidget), m_dataPage(new QStackedWidget), m_panels(new QMainWindow),
-      m_tokenizer(new TokenizerPanel) {
-    setWindowFlags(Qt::Widget);
-    m_panels->setWindowFlags(Qt::Widget);
-    m_panels->setDockNestingEnabled(true);
-    m_panels->setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::South);
-    m_dataPage->addWidget(centred(makeNotice(jobs)));
-    m_dataPage->addWidget(m_panels);
-    m_pages->setDocumentMode(true);
-    QFont pageFont;
-    pageFont.setBold(true);
-    m_pages->tabBar()->setFont(pageFont);
-    m_pages->addTab(m_dataPage, tr("Data"));
-    auto* curate = new CuratePage(selection);
-    m_pages->addTab(curate, tr("Curate"));
-    m_pages->addTab(jobs.trainPanel(), tr("Train"));
-    m_pages->addTab(jobs.usePanel(), tr("Use"));
-    m_banner = makeNotice(jobs);
-    auto* centre = new QWidget;
-    auto* column = new QVBoxLayout(centre);
+    : m_document(document), m_jobs(jobs), m_steps(new StepBar), m_host(new QMainWindow), m_pages(new QStackedWidget),
+      m_rows(new RowDocks(document, selection)), m_tokenizer(new TokenizerPanel),
+      m_settings(new QDockWidget(tr("Settings"), m_host)), m_banner(makeNotice()) {
+    m_steps->addStep(tr("Data"), {tr("Mixture"), tr("Curate")});
+    m_steps->addStep(tr("Inspect"), {tr("Rows"), tr("Policies"), tr("Tokenizer")});
+    m_steps->addStep(tr("Packs"));
+    m_steps->addStep(tr("Train"));
+    m_steps->addStep(tr("Evaluate and Use"));
+    m_steps->setCurrentIndex(static_cast<int>(Page::Rows));
+    for (QWidget* page : std::initializer_list<QWidget*>{
+             makeMixturePage(selection), makeCuratePage(selection), m_rows, makePolicyPage(selection), m_tokenizer,
+             makePackPage(selection), jobs.trainPanel(), jobs.usePanel(), centred(makeNotice())})
+        m_pages->addWidget(page);
+    m_host->setWindowFlags(Qt::Widget);
+    m_host->setCentralWidget(m_pages);
+    connectTokenizerPage();
+    connectSettings();
+
+    auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
+    column->setSpacing(3);
+    column->addWidget(makeTopBar());
     column->addWidget(m_banner);
-    column->addWidget(m_pages, 1);
-    setCentralWidget(centre);
+    column->addWidget(m_host, 1);
 
-    const auto addPanel = [&](const char* name, const QString& title, CorpusPanel* panel) {
-        connect(&document, &Document::shownCorpusChanged, panel,
-                [&document, panel] { panel->setCorpus(document.shownCorpus()); });
-        return addDock(m_panels, name, title, panel);
-    };
-    m_samples = addPanel("samples", tr("Samples"), new SamplePanel(selection));
-    auto* problems = new ProblemPanel(selection);
-    m_problems = addPanel("problems", tr("Problems"), problems);
-    connect(problems, &ProblemPanel::attentionNeeded, m_problems, &QWidget::raise);
-    connect(problems, &ProblemPanel::remedyRequested, this,
-            [this](ProblemPanel::Remedy remedy, const QList<int>& datasets) {
-                offerRemedy(remedy, datasets, m_document, window());
-            });
-    auto* images = new ImagePanel(selection);
-    auto* tokens = new TokenPanel(selection);
-    m_images = addPanel("images", tr("Image and Tiles"), images);
-    m_tokens = addPanel("tokens", tr("Tokens"), tokens);
-    connect(&images->tileView(), &TileView::tilePointedAt, &tokens->tokenView(), &TokenView::lightTile);
-    connect(&tokens->tokenView(), &TokenView::tilePointedAt, &images->tileView(), &TileView::lightTile);
-    m_packs = addPanel("packs", tr("Packs"), new PackPanel(selection));
-
-    auto* settings = new SettingsPanel;
-    m_settings = addDock(this, "settings", tr("Settings"), settings);
-    connect(&document, &Document::projectChanged, settings,
-            [&document, settings] { settings->setProject(document.project()); });
-    connect(&document, &Document::corpusChanged, settings,
-            [&document, settings] { settings->setCorpus(document.corpus()); });
-    connect(settings, &SettingsPanel::edited, &document, &Document::edit);
-    connect(settings, &SettingsPanel::sourcesOpened, this,
-            [this](const std::vector<Project>& sources) { addSources(sources, m_document, window()); });
-    connect(settings, &SettingsPanel::templateEditRequested, this, [this](const QString& chatTemplate) {
-        showTemplateDialog(chatTemplate, m_document.project().source.parent_path(), this,
-                           [this](const std::filesystem::path& file) { m_document.setTemplate(file); });
-    });
-
-    addPanelAction(tr("Train"), [this] { showPage(Page::Train); });
-    addPanelAction(tr("Use"), [this] { showPage(Page::Use); });
-    addPolicyPage(selection);
-    addTokenizerPage(jobs);
-    m_editor = addPanel("editor", tr("Edit"), new EditPanel(selection));
-    m_panelActions.last()->setShortcut(tr("Ctrl+E"));
-    connect(&selection, &Selection::turnEditorRequested, m_panels, [this] {
-        if (!m_panels->isVisible()) return;
-        m_editor->show();
-        m_editor->raise();
-    });
-    connectCuratePage(*curate);
-    const auto makeRoom = [this, &jobs] {
-        const auto page = static_cast<Page>(m_pages->currentIndex());
-        putSettingsAside(page == Page::Curate || (page == Page::Train && jobs.showsRun()));
-    };
-    connect(m_pages, &QTabWidget::currentChanged, this, makeRoom);
-    connect(&jobs, &JobPanels::trainTabChanged, this, makeRoom);
-    connect(&jobs, &JobPanels::dataPanelsRequested, this, [this] { showPage(Page::Data); });
+    connect(m_steps, &QTabBar::currentChanged, this, &Workspace::showState);
+    connect(m_steps, &QTabBar::currentChanged, this, &Workspace::makeRoom);
+    connect(&jobs, &JobPanels::trainTabChanged, this, &Workspace::makeRoom);
+    connect(m_rows, &RowDocks::wanted, this, [this] { showPage(Page::Rows); });
+    connect(&jobs, &JobPanels::dataPanelsRequested, this, [this] { showPage(Page::Rows); });
     connect(&jobs, &JobPanels::trainPanelRequested, this, [this] { showPage(Page::Train); });
     connect(&jobs, &JobPanels::usePanelRequested, this, [this] { showPage(Page::Use); });
     connect(&document, &Document::stateChanged, this, &Workspace::showState);
     connect(&document, &Document::shownCorpusChanged, this, &Workspace::showState);
-    addMixturePage(selection);
     resetLayout();
     showState();
 }
 
-DocumentNotice* Workspace::makeNotice(JobPanels& jobs) {
+QWidget* Workspace::makeTopBar() {
+    auto* settings = new QToolButton;
+    settings->setAutoRaise(true);
+    settings->setDefaultAction(m_settings->toggleViewAction());
+    settings->defaultAction()->setToolTip(tr("Show or hide the settings"));
+    auto* bar = new QWidget;
+    bar->setBackgroundRole(QPalette::Base);
+    bar->setAutoFillBackground(true);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(2, 0, 6, 0);
+    row->addWidget(m_steps);
+    row->addStretch();
+    row->addWidget(settings);
+    return bar;
+}
+
+DocumentNotice* Workspace::makeNotice() {
     auto* notice = new DocumentNotice(m_document);
     connect(notice, &DocumentNotice::openRequested, this, &Workspace::openRequested);
-    connect(notice, &DocumentNotice::assembleRequested, &jobs, &JobPanels::assembleModel);
+    connect(notice, &DocumentNotice::assembleRequested, &m_jobs, &JobPanels::assembleModel);
     return notice;
 }
 
-void Workspace::connectCuratePage(CuratePage& page) {
-    addPanelAction(tr("Curate"), [this, &page] {
-        showPage(Page::Curate);
-        page.setFocus(Qt::ShortcutFocusReason);
-    });
-    m_panelActions.last()->setShortcut(tr("Ctrl+U"));
-    connect(&m_document, &Document::stateChanged, &page,
-            [this, &page] { page.setCorpusCurrent(m_document.state() == Document::State::Ready); });
-    connect(&m_document, &Document::projectChanged, &page, [this, &page] { page.setProject(m_document.project()); });
-    connect(&m_document, &Document::corpusChanged, &page, [this, &page] { page.setCorpus(m_document.corpus()); });
-    connect(&page, &CuratePage::edited, &m_document, &Document::edit);
-    addScores(page, m_document);
+QWidget* Workspace::makeMixturePage(Selection& selection) {
+    auto* page = new MixturePanel(selection);
+    connect(&m_document, &Document::projectChanged, page, [this, page] { page->setProject(m_document.project()); });
+    connect(&m_document, &Document::corpusChanged, page, [this, page] { page->setCorpus(m_document.corpus()); });
+    connect(page, &MixturePanel::edited, &m_document, &Document::edit);
+    connect(page, &MixturePanel::exportRequested, this, &Workspace::exportData);
+    return page;
 }
 
-/// The Curate page and a run need the whole width.
-void Workspace::putSettingsAside(bool isAside) {
-    if (isAside && (m_settings->isHidden() || m_settings->isFloating())) return;
-    if (std::exchange(m_settingsAreAside, isAside) || isAside) m_settings->setVisible(!isAside);
+QWidget* Workspace::makeCuratePage(Selection& selection) {
+    auto* page = new CuratePage(selection);
+    connect(&m_document, &Document::stateChanged, page,
+            [this, page] { page->setCorpusCurrent(m_document.state() == Document::State::Ready); });
+    connect(&m_document, &Document::projectChanged, page, [this, page] { page->setProject(m_document.project()); });
+    connect(&m_document, &Document::corpusChanged, page, [this, page] { page->setCorpus(m_document.corpus()); });
+    connect(page, &CuratePage::edited, &m_document, &Document::edit);
+    addScores(*page, m_document);
+    return page;
 }
 
-void Workspace::addPolicyPage(Selection& selection) {
-    auto* policies = new PolicyPanel(selection);
-    m_pages->addTab(policies, tr("Policies"));
-    addPanelAction(tr("Policies"), [this, policies] {
-        showPage(Page::Policies);
-        policies->setFocus(Qt::ShortcutFocusReason);
-    });
-    connect(&m_document, &Document::corpusChanged, policies,
-            [this, policies] { policies->setCorpus(m_document.corpus()); });
+QWidget* Workspace::makePolicyPage(Selection& selection) {
+    auto* page = new PolicyPanel(selection);
+    connect(&m_document, &Document::corpusChanged, page, [this, page] { page->setCorpus(m_document.corpus()); });
     // What it adopts is a change to its corpus's project, which must not undo a newer one.
-    connect(&m_document, &Document::stateChanged, policies,
-            [this, policies] { policies->setAdoptionAllowed(m_document.state() == Document::State::Ready); });
-    connect(policies, &PolicyPanel::edited, &m_document, &Document::edit);
+    connect(&m_document, &Document::stateChanged, page,
+            [this, page] { page->setAdoptionAllowed(m_document.state() == Document::State::Ready); });
+    connect(page, &PolicyPanel::edited, &m_document, &Document::edit);
+    return page;
 }
 
-void Workspace::addMixturePage(Selection& selection) {
-    auto* mixture = new MixturePanel(selection);
-    m_pages->insertTab(static_cast<int>(Page::Mixture), mixture, tr("Mixture"));
-    addPanelAction(tr("Mixture"), [this, mixture] {
-        showPage(Page::Mixture);
-        mixture->setFocus(Qt::ShortcutFocusReason);
+QWidget* Workspace::makePackPage(Selection& selection) {
+    auto* page = new PackPanel(selection);
+    page->setObjectName("packs");
+    connect(&m_document, &Document::shownCorpusChanged, page,
+            [this, page] { page->setCorpus(m_document.shownCorpus()); });
+    return page;
+}
+
+void Workspace::connectTokenizerPage() {
+    connect(&m_document, &Document::stateChanged, m_tokenizer, [this] {
+        const std::string model = m_document.project().settings[setting::kModel];
+        m_tokenizer->setProjectModel(needsDownload(model, ModelFiles::ConfigAndTokenizer) ? std::string() : model);
     });
-    m_panelActions.last()->setShortcut(tr("Ctrl+M"));
-    connect(&m_document, &Document::projectChanged, mixture,
-            [this, mixture] { mixture->setProject(m_document.project()); });
-    connect(&m_document, &Document::corpusChanged, mixture,
-            [this, mixture] { mixture->setCorpus(m_document.corpus()); });
-    connect(mixture, &MixturePanel::edited, &m_document, &Document::edit);
-    connect(mixture, &MixturePanel::exportRequested, this, &Workspace::exportData);
+    connect(m_tokenizer, &TokenizerPanel::saveRequested, &m_jobs, &JobPanels::addTokens);
+}
+
+void Workspace::connectSettings() {
+    auto* panel = new SettingsPanel;
+    m_settings->setObjectName("settings");
+    m_settings->setWidget(panel);
+    connect(&m_document, &Document::projectChanged, panel, [this, panel] { panel->setProject(m_document.project()); });
+    connect(&m_document, &Document::corpusChanged, panel, [this, panel] { panel->setCorpus(m_document.corpus()); });
+    connect(panel, &SettingsPanel::edited, &m_document, &Document::edit);
+    connect(panel, &SettingsPanel::sourcesOpened, this,
+            [this](const std::vector<Project>& sources) { addSources(sources, m_document, window()); });
+    connect(panel, &SettingsPanel::templateEditRequested, this, [this](const QString& chatTemplate) {
+        showTemplateDialog(chatTemplate, m_document.project().source.parent_path(), this,
+                           [this](const std::filesystem::path& file) { m_document.setTemplate(file); });
+    });
+}
+
+void Workspace::fillViewMenu(QMenu& menu) {
+    const auto addPage = [&](Page page, const QKeySequence& keys) {
+        const int tab = static_cast<int>(page);
+        menu.addAction(m_steps->tabText(tab), keys, this, [this, page] {
+            showPage(page);
+            m_pages->currentWidget()->setFocus(Qt::ShortcutFocusReason);
+        });
+        m_steps->setTabToolTip(tab, keys.toString(QKeySequence::NativeText));
+    };
+    addPage(Page::Mixture, tr("Ctrl+M"));
+    addPage(Page::Curate, tr("Ctrl+U"));
+    menu.addSeparator();
+    m_rows->addPanelActions(menu);
+    addPage(Page::Policies, tr("Ctrl+9"));
+    addPage(Page::Tokenizer, tr("Ctrl+0"));
+    menu.addSeparator();
+    addPage(Page::Packs, tr("Ctrl+5"));
+    addPage(Page::Train, tr("Ctrl+7"));
+    addPage(Page::Use, tr("Ctrl+8"));
+    menu.addSeparator();
+    menu.addAction(tr("Settings"), tr("Ctrl+6"), this, &Workspace::showSettings);
+}
+
+void Workspace::showSettings() {
+    Q_EMIT wanted();
+    m_settings->show();
+    m_settings->raise();
+    m_settings->widget()->setFocus(Qt::ShortcutFocusReason);
+}
+
+void Workspace::searchSettings() {
+    showSettings();
+    qobject_cast<SettingsPanel*>(m_settings->widget())->startSearch();
 }
 
 void Workspace::exportData() {
     finishTyping();
     showExportDialog([this] { return m_document.state() == Document::State::Ready ? m_document.corpus() : nullptr; },
                      m_document.project(), window());
-}
-
-void Workspace::addTokenizerPage(JobPanels& jobs) {
-    m_pages->addTab(m_tokenizer, tr("Tokenizer"));
-    addPanelAction(tr("Tokenizer"), [this] {
-        showPage(Page::Tokenizer);
-        m_tokenizer->setFocus(Qt::ShortcutFocusReason);
-    });
-    connect(&m_document, &Document::stateChanged, m_tokenizer, [this] {
-        const std::string model = m_document.project().settings[setting::kModel];
-        m_tokenizer->setProjectModel(needsDownload(model, ModelFiles::ConfigAndTokenizer) ? std::string() : model);
-    });
-    connect(m_tokenizer, &TokenizerPanel::saveRequested, &jobs, &JobPanels::addTokens);
 }
 
 void Workspace::chooseTokenizer() {
@@ -219,78 +218,53 @@ void Workspace::addDatasets(const std::vector<std::filesystem::path>& sources) {
     qobject_cast<SettingsPanel*>(m_settings->widget())->addDatasets(sources);
 }
 
-QDockWidget* Workspace::addDock(QMainWindow* host, const QString& name, const QString& title, QWidget* panel) {
-    auto* dock = new QDockWidget(title, host);
-    dock->setObjectName(name);
-    dock->setWidget(panel);
-    connect(panel, &QWidget::windowTitleChanged, dock, &QWidget::setWindowTitle);
-    addPanelAction(title, [this, host, dock] {
-        showPage(host == m_panels ? Page::Data : static_cast<Page>(m_pages->currentIndex()));
-        dock->show();
-        dock->raise();
-        dock->widget()->setFocus(Qt::ShortcutFocusReason);
-    });
-    return dock;
-}
-
-void Workspace::addPanelAction(const QString& title, const std::function<void()>& raise) {
-    auto* action = new QAction(title, this);
-    m_panelActions << action;
-    action->setShortcut(tr("Ctrl+%1").arg(m_panelActions.size() % 10));
-    connect(action, &QAction::triggered, this, raise);
+void Workspace::addBanner(QWidget* banner) {
+    static_cast<QBoxLayout*>(layout())->insertWidget(1, banner);
 }
 
 void Workspace::showPage(Page page) {
-    m_pages->setCurrentIndex(static_cast<int>(page));
+    m_steps->setCurrentIndex(static_cast<int>(page));
     Q_EMIT wanted();
 }
 
 void Workspace::showState() {
-    const bool hasCorpus = m_document.corpus() != nullptr;
-    const bool isStale =
-        hasCorpus && m_document.state() != Document::State::Ready && m_document.state() != Document::State::Loading;
-    m_dataPage->setCurrentIndex(m_document.shownCorpus() ? 1 : 0);
+    const Document::State state = m_document.state();
+    const bool isStale = m_document.corpus() && state != Document::State::Ready && state != Document::State::Loading;
+    const auto page = static_cast<Page>(m_steps->currentIndex());
+    const bool takesFirstRows = page == Page::Rows || page == Page::Packs;
+    const bool lacksData = needsData(page) && !(takesFirstRows ? m_document.shownCorpus() : m_document.corpus());
+    m_pages->setCurrentIndex(lacksData ? m_pages->count() - 1 : m_steps->currentIndex());
     m_banner->setVisible(isStale);
-    m_panels->setEnabled(!isStale);
+    for (const Page each : {Page::Rows, Page::Packs}) m_pages->widget(static_cast<int>(each))->setEnabled(!isStale);
+}
+
+void Workspace::makeRoom() {
+    const auto page = static_cast<Page>(m_steps->currentIndex());
+    putSettingsAside(page == Page::Curate || (page == Page::Train && m_jobs.showsRun()));
+}
+
+void Workspace::putSettingsAside(bool isAside) {
+    if (isAside && (m_settings->isHidden() || m_settings->isFloating())) return;
+    if (std::exchange(m_settingsAreAside, isAside) || isAside) m_settings->setVisible(!isAside);
 }
 
 void Workspace::resetLayout() {
-    for (QDockWidget* dock : {m_samples, m_problems, m_images, m_tokens, m_editor, m_packs}) {
-        dock->setFloating(false);
-        m_panels->removeDockWidget(dock);
-        dock->show();
-    }
-    m_panels->addDockWidget(Qt::LeftDockWidgetArea, m_samples);
-    m_panels->splitDockWidget(m_samples, m_images, Qt::Horizontal);
-    m_panels->splitDockWidget(m_samples, m_packs, Qt::Vertical);
-    m_panels->splitDockWidget(m_images, m_tokens, Qt::Vertical);
-    m_panels->tabifyDockWidget(m_samples, m_problems);
-    m_panels->tabifyDockWidget(m_tokens, m_editor);
-    m_samples->raise();
-    m_tokens->raise();
-    // Qt scales these to the room that there is.
-    m_panels->resizeDocks({m_samples, m_images}, {1120, 880}, Qt::Horizontal);
-    m_panels->resizeDocks({m_samples, m_packs, m_images, m_tokens}, {1080, 920, 1000, 1000}, Qt::Vertical);
+    m_rows->resetLayout();
     m_settings->setFloating(false);
-    addDockWidget(Qt::RightDockWidgetArea, m_settings);
+    m_host->addDockWidget(Qt::RightDockWidgetArea, m_settings);
     m_settings->show();
-    resizeDocks({m_settings}, {m_settings->widget()->minimumWidth()}, Qt::Horizontal);
+    m_host->resizeDocks({m_settings}, {m_settings->widget()->minimumWidth()}, Qt::Horizontal);
 }
 
 void Workspace::saveLayout(QSettings& settings) {
     putSettingsAside(false);
-    settings.setValue("window/workspace", saveState(kLayoutVersion));
-    settings.setValue("window/panels", m_panels->saveState(kLayoutVersion));
-    settings.setValue("window/editor", true);
+    settings.setValue("window/workspace", m_host->saveState(kLayoutVersion));
+    settings.setValue("window/panels", m_rows->saveState(kLayoutVersion));
 }
 
 void Workspace::restoreLayout(const QSettings& settings) {
-    restoreState(settings.value("window/workspace").toByteArray(), kLayoutVersion);
-    const QByteArray panels = settings.value("window/panels").toByteArray();
-    // A layout from before the editor would leave it wherever there is room.
-    if (!m_panels->restoreState(panels, kLayoutVersion) || settings.contains("window/editor")) return;
-    m_panels->tabifyDockWidget(m_tokens, m_editor);
-    m_tokens->raise();
+    m_host->restoreState(settings.value("window/workspace").toByteArray(), kLayoutVersion);
+    m_rows->restoreState(settings.value("window/panels").toByteArray(), kLayoutVersion);
 }
 
 } // namespace tilewright

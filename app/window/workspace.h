@@ -6,22 +6,22 @@
 
 class QSettings;
 class QStackedWidget;
-class QTabWidget;
 
 namespace tilewright {
 
-class CuratePage;
 class Document;
 class DocumentNotice;
 class JobPanels;
+class RowDocks;
 class Selection;
+class StepBar;
 class TokenizerPanel;
 
-/// The pages, beside the settings. Data holds the panels, which can be docked anywhere.
-class Workspace : public QMainWindow {
+/// The pages, under the steps of the work and beside the settings.
+class Workspace : public QWidget {
     Q_OBJECT
 public:
-    enum class Page : std::uint8_t { Data, Curate, Mixture, Train, Use, Policies, Tokenizer };
+    enum class Page : std::uint8_t { Mixture, Curate, Rows, Policies, Tokenizer, Packs, Train, Use };
 
     Workspace(Document& document, Selection& selection, JobPanels& jobs);
 
@@ -30,8 +30,11 @@ public:
     void chooseTokenizer();
     void exportData();
     void addDatasets(const std::vector<std::filesystem::path>& sources);
-    /// One per panel and page, which brings it forward and gives it the keyboard.
-    [[nodiscard]] const QList<QAction*>& panelActions() const { return m_panelActions; }
+    /// Above the pages. It shows and hides itself.
+    void addBanner(QWidget* banner);
+    /// An action per page and panel, which brings it forward and gives it the keyboard.
+    void fillViewMenu(QMenu& menu);
+    void searchSettings();
 
     void resetLayout();
     void saveLayout(QSettings& settings);
@@ -43,31 +46,30 @@ Q_SIGNALS:
     void wanted();
 
 private:
-    [[nodiscard]] DocumentNotice* makeNotice(JobPanels& jobs);
-    void connectCuratePage(CuratePage& page);
-    void addPolicyPage(Selection& selection);
-    void addMixturePage(Selection& selection);
-    void addTokenizerPage(JobPanels& jobs);
-    QDockWidget* addDock(QMainWindow* host, const QString& name, const QString& title, QWidget* panel);
-    void addPanelAction(const QString& title, const std::function<void()>& raise);
+    [[nodiscard]] QWidget* makeTopBar();
+    [[nodiscard]] DocumentNotice* makeNotice();
+    [[nodiscard]] QWidget* makeMixturePage(Selection& selection);
+    [[nodiscard]] QWidget* makeCuratePage(Selection& selection);
+    [[nodiscard]] QWidget* makePolicyPage(Selection& selection);
+    [[nodiscard]] QWidget* makePackPage(Selection& selection);
+    void connectTokenizerPage();
+    void connectSettings();
+    void showSettings();
     void showState();
+    /// The Curate page and a run need the whole width.
+    void makeRoom();
     void putSettingsAside(bool isAside);
 
     Document& m_document;
-    QTabWidget* m_pages;
-    QStackedWidget* m_dataPage;
-    QMainWindow* m_panels;
+    JobPanels& m_jobs;
+    StepBar* m_steps;
+    QMainWindow* m_host;
+    QStackedWidget* m_pages; ///< in the order of Page, and last the notice that stands in while there is no data
+    RowDocks* m_rows;
     TokenizerPanel* m_tokenizer;
-    QWidget* m_banner = nullptr;
-    QDockWidget* m_samples = nullptr;
-    QDockWidget* m_problems = nullptr;
-    QDockWidget* m_images = nullptr;
-    QDockWidget* m_tokens = nullptr;
-    QDockWidget* m_editor = nullptr;
-    QDockWidget* m_packs = nullptr;
-    QDockWidget* m_settings = nullptr;
+    QDockWidget* m_settings;
+    QWidget* m_banner;
     bool m_settingsAreAside = false; ///< hidden only while a page that needs the room is on show
-    QList<QAction*> m_panelActions;
 };
 
 } // namespace tilewright

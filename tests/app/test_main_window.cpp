@@ -150,6 +150,8 @@ private Q_SLOTS:
 
     void aClickedSegmentSelectsItsRow() {
         QVERIFY(openAndSettle(m_tiny->save()));
+        QTest::keyClick(m_window.get(), Qt::Key_5, Qt::ControlModifier);
+        QVERIFY(settle());
         auto* packs = child<PackTable>();
         const auto* model = child<PackModel>();
         const PackContents pack = model->contents(1);
@@ -170,6 +172,7 @@ private Q_SLOTS:
         m_tiny->addDataset("one", chatRow({"Once?", "Once."}));
         m_tiny->project.settings.set(setting::kPackTokens.key, 16384);
         QVERIFY(openAndSettle(m_tiny->save()));
+        QTest::keyClick(m_window.get(), Qt::Key_5, Qt::ControlModifier);
         m_window->selection().setRow(24);
         typeInto(child<QSpinBox>("pack_tokens"), "100");
         QVERIFY(settle());
@@ -392,15 +395,15 @@ private Q_SLOTS:
 
     void theLayoutIsKeptUntilReset() {
         QVERIFY(openAndSettle(m_tiny->save()));
-        child<QDockWidget>("packs")->close();
+        child<QDockWidget>("images")->close();
         QVERIFY(m_window->close());
         showWindow();
         QVERIFY(openAndSettle(at("project.json")));
-        QVERIFY(!child<PackTable>()->isVisible());
+        QVERIFY(!child<TileView>()->isVisible());
         QVERIFY(tokenView()->isVisible());
         for (QAction* action : m_window->findChildren<QAction*>())
             if (action->text() == "&Reset Layout") action->trigger();
-        QVERIFY(child<PackTable>()->isVisible());
+        QVERIFY(child<TileView>()->isVisible());
     }
 
 private:

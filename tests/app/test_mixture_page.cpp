@@ -130,7 +130,7 @@ private:
         m_window->open(m_tiny->save());
         waitUntil(*m_window, "the corpus", [this] { return m_window->document().state() == Document::State::Ready; });
         auto& pages =
-            await<QTabBar>(*m_window, "the pages", [](const QTabBar& bar) { return bar.tabText(0) == "Data"; });
+            await<QTabBar>(*m_window, "the pages", [](const QTabBar& bar) { return bar.tabText(0) == "Mixture"; });
         for (int tab = 0; tab < pages.count(); ++tab)
             if (pages.tabText(tab) == "Mixture")
                 QTest::mouseClick(&pages, Qt::LeftButton, {}, pages.tabRect(tab).center());

@@ -40,6 +40,7 @@ class TestTilesAndPacks : public QObject, WindowTest {
         settle();
     }
     void showOfPacks(int tab) const {
+        QTest::keyClick(m_window.get(), Qt::Key_5, Qt::ControlModifier);
         auto& tabs = named<QTabBar>(*m_window, "What is shown of the packs");
         QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
         settle();

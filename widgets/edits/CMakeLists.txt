@@ -1,1 +1,2 @@
-target_sources(tilewright_panels PRIVATE edit_panel.cpp orphan_dialog.cpp replace_dialog.cpp review_bar.cpp turn_trial.cpp)
+target_sources(tilewright_panels PRIVATE
+    edit_panel.cpp edit_panel_draft.cpp orphan_dialog.cpp replace_dialog.cpp review_bar.cpp turn_trial.cpp)

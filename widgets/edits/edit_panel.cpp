@@ -131,7 +131,15 @@ void EditPanel::giveKeyboardBack() {
 }
 
 void EditPanel::showCorpus() {
-    if (!corpus()) m_position = -1; // what was typed belongs to a project that is closed
+    if (!corpus()) {
+        m_position = -1; // what was typed belongs to a project that is closed
+        m_draft.release();
+        m_recovered = {};
+        m_hasLookedForDraft = false;
+    } else if (!corpus()->isHead() && !std::exchange(m_hasLookedForDraft, true)) {
+        // Queued, so that the other panels have the corpus before the selection moves.
+        QMetaObject::invokeMethod(this, &EditPanel::findDraft, Qt::QueuedConnection);
+    }
     if (!typedChange()) load();
 }
 
@@ -171,6 +179,7 @@ void EditPanel::present(Shown shown) {
         body()->showMessage(tr("This row cannot be read as turns. Drop it, or mend it in its file."));
     else
         body()->showContent();
+    if (m_recovered.value("shownAs").toInteger(-1) == m_shown.row && m_shown.corpus) restoreDraft();
 }
 
 void EditPanel::listTurns() {
@@ -228,6 +237,7 @@ std::optional<change::OfTurn> EditPanel::typedChange() const {
 void EditPanel::showTokens() {
     const auto typed = typedChange();
     for (QPushButton* button : {m_apply, m_revert}) button->setEnabled(typed.has_value());
+    keepDraft();
     if (m_position < 0) {
         m_tokenJob.cancel();
         m_counts->clear();
@@ -262,6 +272,7 @@ void EditPanel::request(const change::OfTurn& change) {
     Rewrite(change).apply(m_shown.conversation);
     m_editor->document()->setModified(false);
     Q_EMIT selection().editRequested({m_shown.corpus, {m_shown.row}, change});
+    keepDraft();
 }
 
 } // namespace tilewright

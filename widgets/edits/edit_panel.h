@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/corpus_panel.h"
+#include "widgets/draft.h"
 #include "widgets/edits/edit_request.h"
 
 #include <QPointer>
@@ -51,9 +52,16 @@ private:
     void switchSupervision(const QListWidgetItem* item);
     void takeKeyboard();
     void giveKeyboardBack();
+    void keepDraft();
+    /// Selects the row that a crash left half-written, if there is one.
+    void findDraft();
+    void restoreDraft();
 
     Shown m_shown;
     int m_position = -1; ///< of the turn in the editor
+    Draft m_draft{"turn"};
+    QJsonObject m_recovered; ///< until its row is on show
+    bool m_hasLookedForDraft = false;
     QPointer<QWidget> m_caller;
     QListWidget* m_turns;
     QPlainTextEdit* m_editor;

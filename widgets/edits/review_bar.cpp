@@ -100,7 +100,7 @@ std::vector<std::int64_t> ReviewBar::rowsIn(const QItemSelection& ranges) const 
         for (int position = range.top(), last = range.bottom(); position <= last; ++position)
             if (const auto row = served.rowOf(model->index(position, 0, parent))) rows.push_back(*row);
     }
-    std::ranges::sort(rows);
+    if (!std::ranges::is_sorted(rows)) std::ranges::sort(rows);
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
     return rows;
 }

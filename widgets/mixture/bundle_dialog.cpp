@@ -6,6 +6,7 @@
 #include "widgets/mixture/outside_files.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
+#include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
 
 #include <QCheckBox>
@@ -61,6 +62,11 @@ void showBundleDialog(const std::function<Project()>& currentProject, QWidget* w
     dialog->showWorkOf(*job);
     QObject::connect(dialog, &CommandDialog::confirmed, job, [=] {
         start(currentProject(), {.folder = folder->path(), .copiesWeights = weights->isChecked()}, dialog, job);
+    });
+    offerCommandLine(*dialog, [=] {
+        QStringList options{option("out", pathArgument(folder->path()))};
+        if (!weights->isChecked()) options << "--no-weights";
+        return commandOnProject({"bundle"}, currentProject(), options);
     });
     dialog->open();
 }

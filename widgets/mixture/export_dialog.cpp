@@ -7,6 +7,7 @@
 #include "widgets/mixture/outside_files.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
+#include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
 
 #include <QCheckBox>
@@ -88,6 +89,14 @@ void showExportDialog(const std::function<std::shared_ptr<const Corpus>()>& curr
                .copying = copies->isChecked() ? MediaCopying::WithinRoots : MediaCopying::None,
                .splits = splits->isChecked()},
               dialog, job);
+    });
+    offerCommandLine(*dialog, [=] {
+        QStringList options{option("out", pathArgument(folder->path())),
+                            option("format", toQString(kFormatNames.at(format->currentIndex())))};
+        if (copies->isChecked()) options << "--copy-media";
+        if (splits->isChecked()) options << option("val", toQString(project.settings[setting::kValidation]));
+        const std::shared_ptr<const Corpus> corpus = currentCorpus();
+        return commandOnProject({"curate"}, corpus ? corpus->project() : project, options);
     });
     dialog->open();
 }

@@ -104,7 +104,8 @@ QVariant MixtureModel::headerData(int section, Qt::Orientation orientation, int 
         {tr("Supervised"), tr("The share of the tokens that are trained on")},
         {tr("Loss weight"), tr("The share of the loss, under the stage's weighting")},
     }};
-    if (role == Qt::TextAlignmentRole && section != Dataset && section != Augment)
+    if (role == Qt::TextAlignmentRole && section == Augment) return Qt::AlignCenter;
+    if (role == Qt::TextAlignmentRole && section != Dataset)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ToolTipRole) return plainToolTip(headers.at(section).second);
     return role == Qt::DisplayRole ? headers.at(section).first : QVariant();

@@ -6,6 +6,8 @@ namespace tilewright {
 
 RunActions::RunActions(QObject* parent)
     : QObject(parent), newRun(add(tr("&New Run…"), tr("Ctrl+R"), tr("See what a new run would need, and start it."))),
+      copyCommand(add(tr("Copy as Command"), tr("Ctrl+Shift+C"),
+                      tr("Copy the command line that starts the new run, with the settings as they are now."))),
       followOther(add(tr("F&ollow Another Run…"), {}, tr("Show another run, and keep the project open."))),
       pause(add(tr("&Pause"), tr("F6"), tr("Wait after the step in hand, with the model still loaded."))),
       proceed(add(tr("&Continue"), tr("F6"), tr("Go on training."))),
@@ -44,9 +46,9 @@ QList<QAction*> RunActions::forMenu() {
         action->setSeparator(true);
         return action;
     };
-    return {newRun,      followOther, separator(), pause,       proceed,   save,  stop,
-            resume,      separator(), changeRate,  dropData,    takeEdits, chat,  use,
-            separator(), allSpikes,   dropRows,    restoreRows, fixRow,    branch};
+    return {newRun, copyCommand, followOther, separator(), pause,       proceed,   save,
+            stop,   resume,      separator(), changeRate,  dropData,    takeEdits, chat,
+            use,    separator(), allSpikes,   dropRows,    restoreRows, fixRow,    branch};
 }
 
 } // namespace tilewright

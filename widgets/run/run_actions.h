@@ -17,6 +17,7 @@ public:
     [[nodiscard]] QList<QAction*> forMenu();
 
     QAction* newRun;
+    QAction* copyCommand;
     QAction* followOther;
     QAction* pause;
     QAction* proceed;

@@ -91,12 +91,17 @@ QWidget* TrainView::makeNewRunTab() {
     m_train->setFont(bold);
     m_train->setToolTip(tr("Train the project as it is now, saved or not. The run goes on if the window closes."));
     connect(m_train, &QPushButton::clicked, this, [this] { Q_EMIT trainRequested(m_accept->isChecked()); });
+    connect(m_actions->copyCommand, &QAction::triggered, this, [this] {
+        finishTyping();
+        Q_EMIT commandLineRequested(m_accept->isChecked());
+    });
     connect(m_folder, &PathField::changed, this, [this] { present(m_shown); });
     connect(m_accept, &QCheckBox::clicked, this, [this] { present(m_shown); });
 
     auto* start = new QHBoxLayout;
     start->addWidget(plainLabel(tr("New run in")));
     start->addWidget(m_folder, 1);
+    start->addWidget(buttonFor(m_actions->copyCommand));
     start->addWidget(m_train);
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
@@ -149,6 +154,7 @@ void TrainView::present(const TrainState& state) {
     m_folder->setEnabled(!isTaken);
     m_train->setEnabled(!isTaken && m_shown.obstacle.isEmpty() && !m_folder->text().isEmpty() &&
                         (!asks || m_accept->isChecked()));
+    m_actions->copyCommand->setEnabled(m_shown.obstacle.isEmpty() && !m_folder->text().isEmpty());
     m_headline->setText(headlineOf(m_shown));
     presentActions();
     presentRun();

@@ -56,6 +56,7 @@ public:
 
 Q_SIGNALS:
     void trainRequested(bool acceptExcluded);
+    void commandLineRequested(bool acceptExcluded);
     void tabChanged();
     /// A tab was asked for, so the page has to be on show.
     void wanted();

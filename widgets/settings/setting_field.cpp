@@ -3,6 +3,7 @@
 #include "engine/project/setting_list.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
+#include "widgets/settings/setting_words.h"
 #include "widgets/settings/template_box.h"
 
 #include <QBoxLayout>
@@ -21,13 +22,13 @@ SettingField::SettingField(const SettingSpec& spec)
     : m_spec(spec), m_label(plainLabel(toQString(spec.label))), m_editor(makeEditor()), m_reset(new QToolButton) {
     m_editor->setObjectName(toQString(spec.key));
     m_editor->setAccessibleName(m_label->text());
-    m_editor->setAccessibleDescription(toQString(spec.help));
+    m_editor->setAccessibleDescription(explanationOf(spec));
     m_editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_editor->setMinimumWidth(6 * fontMetrics().horizontalAdvance('0'));
     m_editor->setFocusPolicy(Qt::StrongFocus);
     m_editor->installEventFilter(this);
     m_label->setBuddy(m_editor);
-    m_label->setToolTip(plainToolTip(toQString(spec.help)));
+    m_label->setToolTip(plainToolTip(explanationOf(spec)));
     setToolTip(m_label->toolTip());
 
     m_reset->setText(QStringLiteral("↺"));
@@ -43,6 +44,9 @@ SettingField::SettingField(const SettingSpec& spec)
     row->setContentsMargins({});
     row->setSpacing(0);
     row->addWidget(m_editor, 1);
+    if (const QString unit = toQString(spec.unit);
+        std::holds_alternative<double>(spec.defaultValue) && !m_label->text().contains(unit, Qt::CaseInsensitive))
+        row->addWidget(plainLabel(' ' + unit));
     row->addWidget(m_reset);
 }
 

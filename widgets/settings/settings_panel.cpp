@@ -10,16 +10,16 @@
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 #include "widgets/settings/project_edits.h"
-#include "widgets/settings/setting_field.h"
+#include "widgets/settings/setting_form.h"
+#include "widgets/settings/setting_words.h"
 #include "widgets/settings/template_box.h"
 
+#include <QBoxLayout>
 #include <QFileDialog>
-#include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QListWidget>
 #include <QMenu>
-#include <QScrollArea>
 #include <QToolButton>
 #include <QTreeWidget>
 
@@ -61,8 +61,8 @@ void fitToLines(QAbstractItemView* list, int lines) {
 } // namespace
 
 SettingsPanel::SettingsPanel()
-    : m_layers(new QTreeWidget), m_remove(new QToolButton), m_editTemplate(new QToolButton), m_form(new QFormLayout),
-      m_stageData(new QListWidget), m_help(noteLabel()) {
+    : m_layers(new QTreeWidget), m_remove(new QToolButton), m_editTemplate(new QToolButton),
+      m_stageData(new QListWidget), m_form(new SettingForm(m_stageData, m_editTemplate)), m_help(noteLabel()) {
     m_layers->setAccessibleName(tr("Project, datasets and stages"));
     m_layers->setColumnCount(2);
     m_layers->setHeaderHidden(true);
@@ -73,9 +73,10 @@ SettingsPanel::SettingsPanel()
     m_layers->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_layers->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
     m_help->setAlignment(Qt::AlignTop);
-    m_help->setMinimumHeight(3 * fontMetrics().lineSpacing());
+    m_help->setMinimumHeight(4 * fontMetrics().lineSpacing());
 
-    QHBoxLayout* controls = layOutPanel(this, makeForm(), m_help);
+    QHBoxLayout* controls = layOutPanel(this, m_form, m_help);
+    connectForm();
     auto* top = new QVBoxLayout;
     top->addWidget(m_layers);
     top->addLayout(makeButtons());
@@ -141,45 +142,31 @@ QLayout* SettingsPanel::makeButtons() {
     return row;
 }
 
-QWidget* SettingsPanel::makeForm() {
+void SettingsPanel::connectForm() {
     m_stageData->setAccessibleName(tr("The stage's datasets"));
     m_stageData->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_stageData->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_form->addRow(tr("Datasets"), m_stageData);
     connect(m_stageData, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) {
         propose(tr("change a stage's datasets"), [&] {
             return withDatasetUse(m_project, chosenLayer().index, m_stageData->row(item),
                                   item->checkState() == Qt::Checked);
         });
     });
-    for (const SettingSpec& spec : allSettings()) {
-        auto* field = m_fields.emplace_back(new SettingField(spec));
-        if (spec.path != PathKind::None || spec.key == setting::kSystemText.key) {
-            m_form->addRow(field->label()); // long text gets the whole width
-            m_form->addRow(field);
-        } else {
-            m_form->addRow(field->label(), field);
-        }
-        if (spec.key == setting::kTemplate.key)
-            static_cast<QBoxLayout*>(field->layout())->insertWidget(1, m_editTemplate);
-        connect(field, &SettingField::entered, this, [this, &spec](const QString& text) { proposeValue(spec, text); });
-        connect(field, &SettingField::resetRequested, this, [this, &spec] { proposeValue(spec, std::nullopt); });
-        connect(field, &SettingField::focused, this, [this, &spec] {
-            if (m_help->foregroundRole() == QPalette::PlaceholderText) showHelp(toQString(spec.help), false);
-        });
-    }
+    connect(m_form, &SettingForm::entered, this, &SettingsPanel::proposeValue);
+    connect(m_form, &SettingForm::focused, this, [this](const SettingSpec& spec) {
+        if (m_help->foregroundRole() == QPalette::PlaceholderText) showHelp(explanationOf(spec), false);
+    });
+    connect(m_form, &SettingForm::scopeRequested, this, [this](SettingScope scope) {
+        const int line = scope == SettingScope::Stage ? 1 + static_cast<int>(m_project.datasets.size())
+                                                      : static_cast<int>(scope == SettingScope::Dataset);
+        m_layers->setCurrentItem(m_layers->topLevelItem(line));
+    });
     connect(m_editTemplate, &QToolButton::clicked, this,
             [this] { Q_EMIT templateEditRequested(toQString(valuesInEffect({})[setting::kTemplate])); });
-    m_form->setContentsMargins(2, 4, 0, 0);
-    m_form->setVerticalSpacing(3);
-    auto* page = new QWidget;
-    page->setLayout(m_form);
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(page);
-    return scroller;
+}
+
+void SettingsPanel::startSearch() {
+    m_form->startSearch();
 }
 
 void SettingsPanel::setProject(Project project) {
@@ -226,11 +213,18 @@ SettingsPanel::Layer SettingsPanel::chosenLayer() const {
 }
 
 Settings SettingsPanel::valuesInEffect(Layer layer) const {
-    if (layer.scope == SettingScope::Stage) return stageSettings(m_project.stages[layer.index]);
-    if (layer.scope == SettingScope::Dataset || !m_corpus) return settingsOf(m_project, layer.scope, layer.index);
-    Settings ofTemplate;
-    ofTemplate.set(setting::kSystemText.key, m_corpus->encoder().chatTemplate().defaultSystem);
-    return ofTemplate.under(m_corpus->model().settingsWith(m_project.settings));
+    return inheritedValues(layer).under(settingsOf(m_project, layer.scope, layer.index));
+}
+
+Settings SettingsPanel::inheritedValues(Layer layer) const {
+    if (layer.scope == SettingScope::Stage) return stageSettings({.name = m_project.stages[layer.index].name});
+    if (layer.scope == SettingScope::Dataset || !m_corpus) return {};
+    Settings inherited = m_corpus->model().settings;
+    // The checkpoint's system text holds only with its own template.
+    const bool keepsTemplate = inherited.under(m_project.settings)[setting::kTemplate] == inherited[setting::kTemplate];
+    if (!keepsTemplate || !inherited.has(setting::kSystemText.key))
+        inherited.set(setting::kSystemText.key, m_corpus->encoder().chatTemplate().defaultSystem);
+    return inherited;
 }
 
 void SettingsPanel::listLayers() {
@@ -274,13 +268,7 @@ void SettingsPanel::showLayer() {
     const std::string chatTemplate = inEffect[setting::kTemplate];
     m_editTemplate->setText(isTemplateFile(toQString(chatTemplate)) ? tr("Edit…") : tr("Copy and Edit…"));
     m_editTemplate->setEnabled(!chatTemplate.empty());
-    for (SettingField* field : m_fields) {
-        const SettingSpec& spec = field->spec();
-        m_form->setRowVisible(field, spec.scope == layer.scope);
-        m_form->setRowVisible(field->label(), spec.scope == layer.scope);
-        if (spec.scope == layer.scope) field->setValue(inEffect.value(spec.key), !own.has(spec.key));
-    }
-    m_form->setRowVisible(m_stageData, layer.scope == SettingScope::Stage);
+    m_form->present({layer.scope, own, inheritedValues(layer), inEffect});
     if (layer.scope != SettingScope::Stage) return;
     const QSignalBlocker notTheUser(m_stageData);
     while (m_stageData->count() > std::ssize(m_project.datasets)) delete m_stageData->item(0);
@@ -313,7 +301,7 @@ void SettingsPanel::propose(const QString& description, const std::function<Proj
 void SettingsPanel::proposeValue(const SettingSpec& spec, const std::optional<QString>& text) {
     const Layer layer = chosenLayer();
     if (spec.scope != layer.scope) return;
-    showHelp(toQString(spec.help), false);
+    showHelp(explanationOf(spec), false);
     propose(tr("change “%1”").arg(toQString(spec.label)), [&] {
         Project changed = m_project;
         Settings& own = settingsOf(changed, layer.scope, layer.index);

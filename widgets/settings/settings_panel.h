@@ -5,7 +5,6 @@
 
 #include <QWidget>
 
-class QFormLayout;
 class QLabel;
 class QListWidget;
 class QToolButton;
@@ -13,7 +12,7 @@ class QTreeWidget;
 
 namespace tilewright {
 
-class SettingField;
+class SettingForm;
 
 /// The project, its datasets and its stages, with a form for the chosen one. It changes nothing itself: it asks with
 /// edited(), and shows what setProject() gives it.
@@ -27,6 +26,7 @@ public:
     void setCorpus(std::shared_ptr<const Corpus> corpus);
     /// Those of whatever openProject() takes. It asks with sourcesOpened().
     void addDatasets(const std::vector<std::filesystem::path>& sources);
+    void startSearch();
 
 Q_SIGNALS:
     void edited(const QString& description, const tilewright::Project& changed);
@@ -42,9 +42,11 @@ private:
     };
 
     [[nodiscard]] QLayout* makeButtons();
-    [[nodiscard]] QWidget* makeForm();
+    void connectForm();
     [[nodiscard]] Layer chosenLayer() const;
     [[nodiscard]] Settings valuesInEffect(Layer layer) const;
+    /// Those of the checkpoint or the stage's preset.
+    [[nodiscard]] Settings inheritedValues(Layer layer) const;
     void listLayers();
     void showResults();
     void showLayer();
@@ -58,10 +60,9 @@ private:
     QTreeWidget* m_layers;
     QToolButton* m_remove;
     QToolButton* m_editTemplate;
-    QFormLayout* m_form;
     QListWidget* m_stageData;
+    SettingForm* m_form;
     QLabel* m_help;
-    std::vector<SettingField*> m_fields;
     BackgroundJob m_lengthJob{this};
     BackgroundJob m_addJob{this};
 };

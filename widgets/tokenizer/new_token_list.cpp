@@ -7,6 +7,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QJsonArray>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -56,8 +57,18 @@ NewTokenList::NewTokenList()
     connect(m_remove, &QPushButton::clicked, this, &NewTokenList::remove);
     connect(m_save, &QPushButton::clicked, this, &NewTokenList::saveRequested);
     connect(m_table, &QTableWidget::currentCellChanged, this, [this](int row) { m_remove->setEnabled(row >= 0); });
+    connect(this, &NewTokenList::changed, this, &NewTokenList::keepDraft);
     m_remove->setEnabled(false);
+    for (const QJsonArray kept = m_draft.recover({}).value("tokens").toArray(); const QJsonValue token : kept)
+        m_tokens.push_back({token["content"].toString().toStdString(), token["role"].toString().toStdString()});
     list();
+}
+
+void NewTokenList::keepDraft() {
+    QJsonArray tokens;
+    for (const auto& [content, role] : m_tokens)
+        tokens << QJsonObject{{"content", toQString(content)}, {"role", toQString(role)}};
+    tokens.isEmpty() ? m_draft.drop() : m_draft.keep({}, QJsonObject{{"tokens", tokens}});
 }
 
 void NewTokenList::add() {
@@ -82,6 +93,7 @@ void NewTokenList::dropSavedIn(const Tokenizer& tokenizer) {
     std::erase_if(m_tokens, [&](const NewToken& token) {
         return std::ranges::count(saved, tokenizer.find(token.content).value_or(-1)) > 0;
     });
+    keepDraft();
     list();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/text/tokenizer.h"
+#include "widgets/draft.h"
 
 #include <QWidget>
 
@@ -12,7 +13,7 @@ class QTableWidget;
 
 namespace tilewright {
 
-/// The tokens that the user wants to add, and the ids that they would get.
+/// The tokens that the user wants to add, and the ids that they would get. They outlive the window until saved.
 class NewTokenList : public QWidget {
     Q_OBJECT
 public:
@@ -34,8 +35,10 @@ private:
     void add();
     void remove();
     void list();
+    void keepDraft();
 
     std::vector<NewToken> m_tokens;
+    Draft m_draft{"tokens"};
     QLineEdit* m_content;
     QComboBox* m_role;
     QTableWidget* m_table;

@@ -31,6 +31,7 @@ void openWithCommand(CommandDialog* dialog, const QString& task, std::function<Q
                      std::function<void(const QJsonObject&)> onResult) {
     auto* engine = new EngineCommand(dialog->status(), dialog);
     const auto result = std::make_shared<QJsonObject>();
+    offerCommandLine(*dialog, [arguments] { return [filled = arguments()](const CommandFiles&) { return filled; }; });
     QObject::connect(dialog, &CommandDialog::confirmed, engine,
                      [engine, task, arguments = std::move(arguments)] { engine->start(task, arguments()); });
     QObject::connect(engine, &EngineCommand::runningChanged, dialog, &CommandDialog::setRunning);

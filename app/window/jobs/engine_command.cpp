@@ -33,17 +33,19 @@ EngineCommand::~EngineCommand() {
 
 void EngineCommand::start(const QString& task, const QStringList& arguments) {
     begin(task);
+    if (!task.isEmpty()) noteStartedJob([arguments](const CommandFiles&) { return arguments; }, arguments);
     launch(arguments);
 }
 
-void EngineCommand::start(const QString& task, std::function<QStringList(const CommandFiles&)> prepare) {
+void EngineCommand::start(const QString& task, const CommandMaker& prepare) {
     begin(task);
     m_preparing.start(
-        [prepare = std::move(prepare)](const Job&) {
+        [prepare](const Job&) {
             const auto files = std::make_shared<const CommandFiles>();
             return std::pair(files, prepare(*files));
         },
-        [this](const auto& prepared) {
+        [this, task, prepare](const auto& prepared) {
+            if (!task.isEmpty()) noteStartedJob(prepare, prepared.second);
             m_files = prepared.first;
             launch(prepared.second);
         });

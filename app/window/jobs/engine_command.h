@@ -21,7 +21,7 @@ public:
     /// `task` is shown until the command reports its own.
     void start(const QString& task, const QStringList& arguments);
     /// The same for a command that needs files: `prepare` makes them off the UI thread and returns the arguments.
-    void start(const QString& task, std::function<QStringList(const CommandFiles&)> prepare);
+    void start(const QString& task, const CommandMaker& prepare);
     /// A line for the command's standard input.
     void send(const QJsonObject& line);
     /// For the rest of this command. Reports travel apart from results, and may arrive after them.

@@ -1,7 +1,6 @@
 #include "app/window/jobs/engine_protocol.h"
 
 #include "app/cli/progress_protocol.h"
-#include "engine/base/error.h"
 #include "engine/base/installation.h"
 #include "widgets/plain_text.h"
 
@@ -11,7 +10,6 @@
 #include <QProcess>
 
 namespace tilewright {
-namespace fs = std::filesystem;
 
 void prepareEngine(QProcess& process, const QStringList& arguments) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -19,28 +17,6 @@ void prepareEngine(QProcess& process, const QStringList& arguments) {
     process.setProcessEnvironment(environment);
     process.setProgram(pathText(installationFolder() / "bin/tilewright"));
     process.setArguments(arguments + QStringList{"--json"});
-}
-
-QString option(const char* name, const QString& value) {
-    return QStringLiteral("--%1=%2").arg(name, value);
-}
-
-QString pathArgument(const fs::path& path) {
-    return QDir().absoluteFilePath(pathText(path));
-}
-
-CommandFiles::CommandFiles() : m_folder(QDir::temp().absoluteFilePath("tilewright-XXXXXX")) {
-    if (!m_folder.isValid()) fail("{}: {}", QDir::tempPath().toStdString(), m_folder.errorString().toStdString());
-}
-
-fs::path CommandFiles::operator/(const char* name) const {
-    return toPath(m_folder.filePath(name));
-}
-
-fs::path CommandFiles::snapshot(const Project& project) const {
-    fs::path file = *this / "project.json";
-    saveProject(project, file);
-    return file;
 }
 
 void EngineLog::feed(const QByteArray& bytes) {

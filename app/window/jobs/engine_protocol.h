@@ -1,9 +1,8 @@
 #pragma once
 
-#include "engine/project/project.h"
+#include "widgets/run/command_line.h"
 
 #include <QStringList>
-#include <QTemporaryDir>
 
 #include <memory>
 
@@ -13,27 +12,6 @@ namespace tilewright {
 
 /// Aims `process` at this installation's `tilewright`, asking for results and progress as JSON.
 void prepareEngine(QProcess& process, const QStringList& arguments);
-
-/// --name=value in one argument, so that no value is ever taken for an option.
-[[nodiscard]] QString option(const char* name, const QString& value);
-/// Absolute, for the same reason.
-[[nodiscard]] QString pathArgument(const std::filesystem::path& path);
-
-/// Files of one command, in a folder that only the user can read and that goes with this object.
-class CommandFiles {
-public:
-    /// Throws Error.
-    CommandFiles();
-
-    [[nodiscard]] std::filesystem::path operator/(const char* name) const;
-    /// The project as it is now, for a command to open. Throws Error.
-    [[nodiscard]] std::filesystem::path snapshot(const Project& project) const;
-    /// Leaves the folder to an engine that outlives the window.
-    void keep() { m_folder.setAutoRemove(false); }
-
-private:
-    QTemporaryDir m_folder;
-};
 
 struct EngineProgress {
     QString task;

@@ -3,6 +3,7 @@
 #include "app/window/document.h"
 #include "app/window/jobs/run_places.h"
 #include "app/window/jobs/steering_dialogs.h"
+#include "app/window/recent_paths.h"
 #include "engine/project/setting_list.h"
 #include "widgets/curves/curves_view.h"
 #include "widgets/plain_text.h"
@@ -59,9 +60,11 @@ TrainJob::TrainJob(Document& document, Selection& selection, TrainView& view, QO
     connect(&view, &TrainView::trainRequested, this, [this](bool acceptExcluded) {
         const RunFolder run{m_view.newRunFolder().path()};
         if (!QFile::exists(pathText(run.statusFile()))) rememberRun(projectFile(), run);
-        Project project = m_document.project();
-        if (!m_project.file().empty()) project.source = m_project.file(); // where its edits go from now on
-        launch(run, project, acceptExcluded);
+        launch(run, projectToTrain(), acceptExcluded);
+    });
+    connect(&view, &TrainView::commandLineRequested, this, [this](bool acceptExcluded) {
+        copyCommandLine(trainingCommand({m_view.newRunFolder().path()}, projectToTrain(), acceptExcluded),
+                        m_view.window());
     });
     connect(&m_project, &RunProject::selected, this, &TrainJob::editorRequested);
     connect(&m_project, &RunProject::failed, this, &TrainJob::showError);
@@ -121,6 +124,7 @@ void TrainJob::follow(const RunAddress& run) {
         delete std::exchange(m_launch, nullptr);
         m_state.starting = false;
     }
+    if (!run.isRemote() && !run.path.empty()) addRecentPath(Recent::Runs, run.path);
     m_commands.forget();
     m_error.clear();
     m_state.isRemote = run.isRemote();
@@ -212,6 +216,12 @@ void TrainJob::present() {
     errors.removeAll(QString());
     m_state.error = errors.value(0);
     m_view.present(m_state);
+}
+
+Project TrainJob::projectToTrain() const {
+    Project project = m_document.project();
+    if (!m_project.file().empty()) project.source = m_project.file(); // where its edits go from now on
+    return project;
 }
 
 fs::path TrainJob::projectFile() const {

@@ -36,6 +36,7 @@ private:
     void take();
     void showError(const QString& error);
     void present();
+    [[nodiscard]] Project projectToTrain() const;
     [[nodiscard]] std::filesystem::path projectFile() const;
 
     Document& m_document;

@@ -28,20 +28,32 @@ struct Sighting {
 
 } // namespace
 
+CommandMaker trainingCommand(const RunFolder& run, const std::optional<Project>& project, bool acceptExcluded) {
+    return [=](const CommandFiles& files) {
+        QStringList arguments{"train", pathArgument(project ? files.snapshot(*project) : run.projectFile()),
+                              option("out", pathArgument(run.path)),
+                              project ? option("origin", pathArgument(project->source)) : QStringLiteral("--resume")};
+        if (acceptExcluded) arguments << "--accept-excluded";
+        return arguments;
+    };
+}
+
 TrainingLaunch::TrainingLaunch(RunFolder run, const std::optional<Project>& project, bool acceptExcluded)
-    : m_run(std::move(run)), m_isNew(project.has_value()), m_origin(project ? project->source : fs::path()) {
+    : m_run(std::move(run)), m_isNew(project.has_value()) {
     m_timer.setInterval(std::chrono::milliseconds(150));
     connect(&m_timer, &QTimer::timeout, this, &TrainingLaunch::poll);
     connect(&m_job, &BackgroundJob::failed, this, &TrainingLaunch::end);
+    const CommandMaker command = trainingCommand(m_run, project, acceptExcluded);
     m_job.start(
-        [run = m_run, project](const Job&) {
-            if (project) requireUnusedFolder(run.path);
+        [run = m_run, isNew = m_isNew, command](const Job&) {
+            if (isNew) requireUnusedFolder(run.path);
             const auto files = std::make_shared<CommandFiles>();
-            return std::pair(files, project ? files->snapshot(*project) : run.projectFile());
+            return std::pair(files, command(*files));
         },
-        [this, acceptExcluded](const auto& prepared) {
+        [this, command](const auto& prepared) {
             m_files = prepared.first;
-            launch(prepared.second, acceptExcluded);
+            noteStartedJob(command, prepared.second);
+            launch(prepared.second);
         });
 }
 
@@ -59,10 +71,7 @@ void TrainingLaunch::stop() {
     }
 }
 
-void TrainingLaunch::launch(const fs::path& project, bool acceptExcluded) {
-    QStringList arguments{"train", pathArgument(project), option("out", pathArgument(m_run.path))};
-    arguments << (m_isNew ? option("origin", pathArgument(m_origin)) : QStringLiteral("--resume"));
-    if (acceptExcluded) arguments << "--accept-excluded";
+void TrainingLaunch::launch(const QStringList& arguments) {
     QProcess engine;
     prepareEngine(engine, arguments);
     engine.setStandardInputFile(QProcess::nullDevice());

@@ -8,11 +8,14 @@
 
 namespace tilewright {
 
+/// A new run of `project`, or without one the rest of `run`.
+[[nodiscard]] CommandMaker trainingCommand(const RunFolder& run, const std::optional<Project>& project,
+                                           bool acceptExcluded);
+
 /// Starts `tilewright train` detached, so that it outlives the window, and watches it until it ends.
 class TrainingLaunch : public QObject {
     Q_OBJECT
 public:
-    /// A new run of `project`, or without one the rest of `run`.
     TrainingLaunch(RunFolder run, const std::optional<Project>& project, bool acceptExcluded);
     ~TrainingLaunch() override;
     Q_DISABLE_COPY_MOVE(TrainingLaunch)
@@ -31,13 +34,12 @@ Q_SIGNALS:
     void ended(const QString& error);
 
 private:
-    void launch(const std::filesystem::path& project, bool acceptExcluded);
+    void launch(const QStringList& arguments);
     void poll();
     void end(const QString& error);
 
     RunFolder m_run;
     bool m_isNew;
-    std::filesystem::path m_origin; ///< of a new run, which trains on a snapshot
     std::shared_ptr<CommandFiles> m_files;
     EngineLog m_log;
     std::uint64_t m_logOffset = 0;
