@@ -48,6 +48,7 @@ def measure(cell, arguments, scratch):
     data += ["--cache", scratch / "cache"]
     options = [*data, "--stage", cell.stage, "--steps", arguments.steps, "--packs-per-step", arguments.packs]
     options += ["--device", DEVICE, "--dtype", arguments.dtype, "--loss-weighting", "token", "--drop-path", 0]
+    options += ["--set", "sample_rows=0"]
     options += ["--objective", "dpo", "--lr", 1e-6] if cell.mix == "pairs" else []
     options += [word for setting in VARIANTS[cell.variant] + arguments.set for word in ["--set", setting]]
     if cell.variant == "features":
