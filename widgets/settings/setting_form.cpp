@@ -6,7 +6,7 @@
 #include "widgets/settings/setting_field.h"
 #include "widgets/settings/setting_words.h"
 
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScrollArea>
@@ -42,18 +42,21 @@ QLabel* groupHeading(const QString& title) {
 } // namespace
 
 SettingForm::SettingForm(QWidget* stageData, QWidget* templateButton)
-    : m_form(new QFormLayout), m_search(new QLineEdit),
+    : m_form(new QGridLayout), m_search(new QLineEdit),
       m_changedOnly(switchButton(tr("Changed"), tr("List only what differs from the checkpoint, preset or default."))),
       m_explains(switchButton(tr("Explain"), tr("Show each setting's explanation and range below it."))),
-      m_stageData(stageData) {
+      m_stageHeading(groupHeading(tr("Datasets"))), m_stageData(stageData) {
     m_search->setAccessibleName(tr("Search the settings"));
     m_search->setPlaceholderText(tr("Search"));
     m_form->setContentsMargins(2, 0, 0, 0);
     m_form->setVerticalSpacing(3);
-    m_form->addRow(tr("Datasets"), stageData);
+    m_form->setColumnStretch(1, 1);
+    m_form->setAlignment(Qt::AlignTop);
+    addAcross(m_stageHeading);
+    addAcross(stageData);
     for (const SettingGroup& group : settingGroups()) {
         QLabel* heading = groupHeading(group.title);
-        m_form->addRow(heading);
+        addAcross(heading);
         for (const SettingSpec* spec : group.specs) {
             addLine(*spec, heading);
             if (spec->key == setting::kTemplate.key)
@@ -85,17 +88,23 @@ SettingForm::SettingForm(QWidget* stageData, QWidget* templateButton)
     });
 }
 
+void SettingForm::addAcross(QWidget* widget) {
+    m_form->addWidget(widget, m_form->rowCount(), 0, 1, 2);
+}
+
 void SettingForm::addLine(const SettingSpec& spec, QLabel* heading) {
     const Line line{new SettingField(spec), heading, noteLabel()};
     m_lines.push_back(line);
     if (spec.path != PathKind::None || spec.key == setting::kSystemText.key) {
-        m_form->addRow(line.field->label()); // long text gets the whole width
-        m_form->addRow(line.field);
+        addAcross(line.field->label()); // long text gets the whole width
+        addAcross(line.field);
     } else {
-        m_form->addRow(line.field->label(), line.field);
+        const int row = m_form->rowCount();
+        m_form->addWidget(line.field->label(), row, 0);
+        m_form->addWidget(line.field, row, 1);
     }
     line.note->setContentsMargins(10, 0, 0, 3);
-    m_form->addRow(line.note);
+    addAcross(line.note);
     connect(line.field, &SettingField::entered, this,
             [this, &spec](const QString& text) { Q_EMIT entered(spec, text); });
     connect(line.field, &SettingField::resetRequested, this, [this, &spec] { Q_EMIT entered(spec, std::nullopt); });
@@ -133,9 +142,6 @@ QString SettingForm::inheritedText(const SettingSpec& spec) const {
 }
 
 void SettingForm::showLines() {
-    const auto setShown = [this](QWidget* widget, bool isShown) {
-        if (widget->isHidden() == isShown) m_form->setRowVisible(widget, isShown);
-    };
     QSet<QLabel*> headings;
     for (const Line& line : m_lines) {
         const SettingSpec& spec = line.field->spec();
@@ -146,12 +152,13 @@ void SettingForm::showLines() {
         notes.removeAll(QString());
         if (isShown) line.note->setText(notes.join('\n'));
         if (isShown) headings << line.heading;
-        setShown(line.field, isShown);
-        setShown(line.field->label(), isShown);
-        setShown(line.note, isShown && !notes.empty());
+        line.field->setVisible(isShown);
+        line.field->label()->setVisible(isShown);
+        line.note->setVisible(isShown && !notes.empty());
     }
-    for (const Line& line : m_lines) setShown(line.heading, headings.contains(line.heading));
-    setShown(m_stageData, m_layers.scope == SettingScope::Stage && m_search->text().isEmpty());
+    for (const Line& line : m_lines) line.heading->setVisible(headings.contains(line.heading));
+    for (QWidget* part : {m_stageHeading, m_stageData})
+        part->setVisible(m_layers.scope == SettingScope::Stage && m_search->text().isEmpty());
     headings.empty() ? showWithoutMatches() : m_body->showContent();
 }
 

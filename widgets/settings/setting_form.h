@@ -6,7 +6,7 @@
 
 #include <optional>
 
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QToolButton;
@@ -48,6 +48,7 @@ private:
         QLabel* note;
     };
 
+    void addAcross(QWidget* widget);
     void addLine(const SettingSpec& spec, QLabel* heading);
     [[nodiscard]] bool matches(const Line& line) const;
     /// Empty unless the value in effect is another.
@@ -58,10 +59,11 @@ private:
 
     SettingLayers m_layers;
     std::vector<Line> m_lines;
-    QFormLayout* m_form;
+    QGridLayout* m_form; ///< Qt 6.4's QFormLayout corrupts memory when rows with wrapping text are hidden
     QLineEdit* m_search;
     QToolButton* m_changedOnly;
     QToolButton* m_explains;
+    QWidget* m_stageHeading;
     QWidget* m_stageData;
     MessageStack* m_body = nullptr;
 };
