@@ -1,0 +1,1 @@
+tilewright_python_tests(docs)
