@@ -15,8 +15,8 @@ struct Shades {
     QRgb window, button, base, alternate, mid, text, highlight, link;
 };
 
-constexpr Shades kLight{0xEFF1F4, 0xF7F8FA, 0xFFFFFF, 0xF5F7F9, 0xB9BFC7, 0x1B1F24, 0x0072B2, 0x00659E};
-constexpr Shades kDark{0x30343A, 0x41464E, 0x1D1F23, 0x24272B, 0x555A62, 0xE6E8EB, 0x1F78B8, 0x8ACDF2};
+constexpr Shades kLight{0xEFF1F4, 0xF7F8FA, 0xFFFFFF, 0xF5F7F9, 0xB9BFC7, 0x1B1F24, 0x1C4F82, 0x00659E};
+constexpr Shades kDark{0x30343A, 0x41464E, 0x1D1F23, 0x24272B, 0x555A62, 0xE6E8EB, 0x24639B, 0x8ACDF2};
 
 QPalette paletteOf(const Shades& shades) {
     QPalette palette{QColor(shades.button), QColor(shades.window)};

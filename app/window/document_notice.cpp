@@ -20,7 +20,7 @@ DocumentNotice::DocumentNotice(Document& document)
     : m_document(document), m_heading(headingLabel({}, 1.3)), m_explanation(noteLabel()),
       m_modelChooser(makeModelChooser()), m_template(new TemplateBox), m_download(new QPushButton(tr("Download"))),
       m_undo(new QPushButton(tr("Undo the Change"))), m_retry(new QPushButton(tr("Try Again"))),
-      m_open(new QPushButton(tr("Open Something Else…"))) {
+      m_open(new QPushButton) {
     setFrameShape(QFrame::StyledPanel);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
@@ -128,6 +128,7 @@ void DocumentNotice::refresh() {
                            (state == State::Failed && !hasCorpus && !chatTemplate.empty()));
     m_download->setVisible(state == State::NeedsDownload);
     m_undo->setVisible(isStuck && hasCorpus && m_document.undoStack().canUndo());
+    m_open->setText(state == State::Empty ? tr("Open Data…") : tr("Open Something Else…"));
     m_retry->setVisible(state == State::Failed);
     m_open->setVisible(state == State::Empty || (state == State::Failed && !hasCorpus));
     m_modelChooser->setVisible(isStuck && state != State::NeedsTemplate && m_document.isOpen() &&

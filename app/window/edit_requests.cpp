@@ -30,12 +30,33 @@ void showFailure(const QString& why, QWidget* window) {
     warn(window, Document::tr("Edit"), Document::tr("The edit was not made.\n\n%1").arg(why));
 }
 
+/// Whether an edit that the request's corpus lacks could change what the request does.
+bool dependsOnNewer(const EditRequest& request, const SharedEdits& edits) {
+    const SharedEdits& known = request.corpus->project().edits;
+    if (known == edits) return false;
+    const bool isMark =
+        std::holds_alternative<change::Review>(request.change) || std::holds_alternative<change::Tag>(request.change);
+    const std::size_t knownCount = known ? known->entries.size() : 0;
+    if (!isMark || request.rows.size() != 1 || !edits || edits->entries.size() < knownCount) return true;
+    const RowKey key = request.corpus->keyOf(request.rows.front());
+    for (std::size_t place = 0; place < edits->entries.size(); ++place) {
+        const Edits::Entry& entry = edits->entries[place];
+        const bool isKnown = place < knownCount && known->entries[place].operation == entry.operation &&
+                             known->entries[place].isUndone == entry.isUndone;
+        if (!isKnown && std::ranges::count(entry.operation->rows, key, &NamedRow::key) > 0) return true;
+    }
+    return false;
+}
+
 /// A quick hand is ahead of the panels, whose corpus then lacks the last edits.
 Operation operationOf(EditRequest request, const std::shared_ptr<const Edits>& edits, const Job& job) {
     std::ranges::sort(request.rows);
     request.rows.erase(std::ranges::unique(request.rows).begin(), request.rows.end());
-    Project project = request.corpus->project();
-    if (std::exchange(project.edits, edits) != edits) request.corpus = request.corpus->replanned(project, job);
+    if (dependsOnNewer(request, edits)) {
+        Project project = request.corpus->project();
+        project.edits = edits;
+        request.corpus = request.corpus->replanned(project, job);
+    }
     return operationOn(*request.corpus, request.rows, std::move(request.change), job);
 }
 

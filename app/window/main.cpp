@@ -1,3 +1,4 @@
+#include "app/window/flat_style.h"
 #include "app/window/main_window.h"
 #include "app/window/theme.h"
 #include "engine/remote/run_address.h"
@@ -17,8 +18,8 @@ int main(int argc, char** argv) {
     const bool zooms = tilewright::chosenZoom() != 100 && !qEnvironmentVariableIsSet(kScaleVariable);
     if (zooms) qputenv(kScaleVariable, QByteArray::number(tilewright::chosenZoom() / 100.0));
     const QApplication application(argc, argv);
-    if (zooms) qunsetenv(kScaleVariable);             // programs that this one starts have their own
-    QApplication::setStyle(QStringLiteral("Fusion")); // other styles ignore the theme's colours
+    if (zooms) qunsetenv(kScaleVariable); // programs that this one starts have their own
+    QApplication::setStyle(new tilewright::FlatStyle);
     const tilewright::DesktopScheme desktop;
 
     QCommandLineParser parser;

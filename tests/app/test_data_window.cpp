@@ -320,7 +320,9 @@ private Q_SLOTS:
     }
 
 private:
-    [[nodiscard]] TileView& tileView() const { return *m_window->findChild<TileView*>(); }
+    [[nodiscard]] TileView& tileView() const {
+        return *m_window->findChild<QWidget*>("images")->findChild<TileView*>();
+    }
 
     /// Of an editor, visible or not.
     [[nodiscard]] QString anyText(const QString& name) const {

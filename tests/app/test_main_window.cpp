@@ -126,24 +126,24 @@ private Q_SLOTS:
         QCOMPARE(tokenView()->text().ids, sample.tokens.ids);
         QCOMPARE(std::ranges::count(child<AttentionView>()->pack().rows, TwoPictures), 1);
 
-        std::string shown = bytesOf(child<TileView>()->image().tiles);
+        std::string shown = bytesOf(tileView()->image().tiles);
         const auto& pieces = tokenView()->text().pieces;
         const auto run = std::ranges::find_if(
             pieces, [](const TokenPiece& piece) { return piece.origin.image == 1 && piece.count > 1; });
         QTest::mouseMove(tokenView()->viewport(),
                          tokenView()->boxOf(static_cast<int>(run - pieces.begin())).center().toPoint());
-        QTRY_COMPARE(child<TileView>()->image().source.path.filename(), "square.png");
+        QTRY_COMPARE(tileView()->image().source.path.filename(), "square.png");
         QVERIFY(m_window->statusBar()->currentMessage().contains("turn 0 · user · image 1 · masked"));
-        shown += bytesOf(child<TileView>()->image().tiles);
+        shown += bytesOf(tileView()->image().tiles);
         QVERIFY(shown == loadedTiles(sample, std::nullopt));
     }
 
     void augmentationShowsOnRequest() {
         QVERIFY(openAndSettle(m_tiny->save()));
-        const std::string plain = bytesOf(child<TileView>()->image().tiles);
+        const std::string plain = bytesOf(tileView()->image().tiles);
         QTest::mouseClick(button("Augmented"), Qt::LeftButton);
         QVERIFY(settle());
-        const std::string augmented = bytesOf(child<TileView>()->image().tiles);
+        const std::string augmented = bytesOf(tileView()->image().tiles);
         QVERIFY(augmented != plain);
         QVERIFY(augmented == loadedTiles(document().corpus()->sample(WidePicture), SampleKey{}));
     }
@@ -207,12 +207,12 @@ private Q_SLOTS:
 
     void aLimitChangesUndoesAndSaves() {
         QVERIFY(openAndSettle(m_tiny->save()));
-        QCOMPARE(child<TileView>()->image().tiles.size(), 4U);
+        QCOMPARE(tileView()->image().tiles.size(), 4U);
         typeInto(child<QSpinBox>("max_tiles"), "1");
-        QTRY_COMPARE(child<TileView>()->image().tiles.size(), 1U);
+        QTRY_COMPARE(tileView()->image().tiles.size(), 1U);
         QVERIFY(m_window->isWindowModified());
         QTest::keySequence(child<QSpinBox>("max_tiles"), QKeySequence::Undo);
-        QTRY_COMPARE(child<TileView>()->image().tiles.size(), 4U);
+        QTRY_COMPARE(tileView()->image().tiles.size(), 4U);
         QCOMPARE(child<QSpinBox>("max_tiles")->value(), 12);
         QVERIFY(!m_window->isWindowModified());
 
@@ -399,14 +399,15 @@ private Q_SLOTS:
         QVERIFY(m_window->close());
         showWindow();
         QVERIFY(openAndSettle(at("project.json")));
-        QVERIFY(!child<TileView>()->isVisible());
+        QVERIFY(!tileView()->isVisible());
         QVERIFY(tokenView()->isVisible());
         for (QAction* action : m_window->findChildren<QAction*>())
             if (action->text() == "&Reset Layout") action->trigger();
-        QVERIFY(child<TileView>()->isVisible());
+        QVERIFY(tileView()->isVisible());
     }
 
 private:
+    [[nodiscard]] TileView* tileView() const { return child<QDockWidget>("images")->findChild<TileView*>(); }
     [[nodiscard]] TokenView* tokenView() const { return child<QDockWidget>("tokens")->findChild<TokenView*>(); }
 
     template <class Object>

@@ -10,6 +10,7 @@
 #include "widgets/samples/sample_model.h"
 
 #include <QApplication>
+#include <QProcess>
 #include <QScrollBar>
 #include <QSettings>
 #include <QSpinBox>
@@ -22,6 +23,8 @@ using namespace tilewright;
 namespace fs = std::filesystem;
 
 namespace {
+
+constexpr const char* kAppearOption = "--appear";
 
 /// A window whose table of samples is scrolled and painted sixty times a second.
 class Session {
@@ -40,20 +43,23 @@ public:
         m_clock.start();
         m_frameClock.start();
         m_longestFrameMs = 0;
+        m_busiestFrameMs = 0;
+        m_threadMsAtFrame = threadMs();
         m_cpuAtStart = std::clock();
     }
 
     /// Prints the time since restart() at which `holds` first did.
     void report(std::string_view what, const std::function<bool()>& holds) {
-        while (!holds()) {
+        for (bool isFirst = true; std::exchange(isFirst, false) || !holds();) {
             const Document& document = m_window.document();
             if (document.state() != Document::State::Loading && document.state() != Document::State::Ready)
                 throw std::runtime_error("the data did not load: " + document.error().toStdString());
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
-        fmt::print("{:<34} {:7.2f} s   longest stall {:4} ms   CPU {:7.2f} s\n", what,
+        endFrame();
+        fmt::print("{:<34} {:7.2f} s   longest stall {:4} ms, {:4} of CPU   all CPU {:7.2f} s\n", what,
                    static_cast<double>(m_clock.elapsed()) / 1000, std::max<qint64>(0, m_longestFrameMs - kFrameMs),
-                   static_cast<double>(std::clock() - m_cpuAtStart) / CLOCKS_PER_SEC);
+                   m_busiestFrameMs, static_cast<double>(std::clock() - m_cpuAtStart) / CLOCKS_PER_SEC);
     }
 
     [[nodiscard]] bool showsRows() const {
@@ -106,8 +112,21 @@ private:
 
     [[nodiscard]] bool isReady() { return m_window.document().state() == Document::State::Ready; }
 
-    void scroll() {
+    /// The CPU time of the UI thread, which other programs on the machine do not lengthen.
+    static qint64 threadMs() {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return (time.tv_sec * 1000) + (time.tv_nsec / 1'000'000);
+    }
+
+    void endFrame() {
         m_longestFrameMs = std::max(m_longestFrameMs, m_frameClock.restart());
+        const qint64 before = std::exchange(m_threadMsAtFrame, threadMs());
+        m_busiestFrameMs = std::max(m_busiestFrameMs, m_threadMsAtFrame - before);
+    }
+
+    void scroll() {
+        endFrame();
         QScrollBar* bar = m_table->verticalScrollBar();
         if (m_scrolls) bar->setValue(bar->value() < bar->maximum() ? bar->value() + 1 : 0);
     }
@@ -120,13 +139,44 @@ private:
     QElapsedTimer m_clock;
     QElapsedTimer m_frameClock;
     qint64 m_longestFrameMs = 0;
+    qint64 m_busiestFrameMs = 0;
+    qint64 m_threadMsAtFrame = 0;
     std::clock_t m_cpuAtStart = 0;
     bool m_scrolls = true;
 };
 
+/// From starting this program anew, which links all that the window does, until that has painted its window.
+void measureStart() {
+    constexpr int kStarts = 5;
+    std::vector<qint64> times;
+    for (int start = 0; start < kStarts; ++start) {
+        QElapsedTimer clock;
+        clock.start();
+        QProcess window;
+        window.start(QCoreApplication::applicationFilePath(), {kAppearOption});
+        if (!window.waitForReadyRead()) throw std::runtime_error("the window did not appear");
+        times.push_back(clock.elapsed());
+        window.waitForFinished();
+    }
+    std::ranges::sort(times);
+    fmt::print("{:<34} {:7.2f} s   median of {}, slowest {:.2f} s\n", "the window appears",
+               static_cast<double>(times[kStarts / 2]) / 1000, kStarts, static_cast<double>(times.back()) / 1000);
+}
+
+void appear() {
+    MainWindow window;
+    window.show();
+    std::ignore = QTest::qWaitForWindowExposed(&window);
+    window.repaint();
+    fmt::print("shown\n");
+    std::fflush(stdout);
+}
+
 void measure(const fs::path& data, const std::string& model) {
     const test::Scratch scratch;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, pathText(scratch.path()));
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, scratch.path().c_str());
+    measureStart();
     Settings overrides;
     overrides.set(setting::kModel.key, model);
     overrides.set(setting::kCache.key, (scratch / "cache").string());
@@ -147,10 +197,23 @@ void measure(const fs::path& data, const std::string& model) {
     }
     for (const auto& [what, keys, isDropped] : {std::tuple("drop one row", "D", true),
                                                 {"undo that", "Ctrl+Z", false},
+                                                {"drop three rows in a burst", "Ctrl+Home, D, D, D", true},
+                                                {"undo those", "Ctrl+Z, Ctrl+Z, Ctrl+Z", false},
                                                 {"drop all rows", "Ctrl+A, D", true},
                                                 {"undo that", "Ctrl+Z", false}}) {
         again.press(QKeySequence(keys));
         again.report(what, [&] { return again.showsFirstRow(isDropped); });
+        again.report("  and all that follows", [&] { return again.isIdle(); });
+    }
+    for (const auto& [page, keys] : {std::pair("Mixture", "Ctrl+M"),
+                                     {"Curate", "Ctrl+U"},
+                                     {"Policies", "Ctrl+9"},
+                                     {"Tokenizer", "Ctrl+0"},
+                                     {"Packs", "Ctrl+5"},
+                                     {"Train", "Ctrl+7"},
+                                     {"Use", "Ctrl+8"}}) {
+        again.press(QKeySequence(keys));
+        again.report(fmt::format("show the {} page", page), [&] { return again.isIdle(); });
     }
 }
 
@@ -158,6 +221,10 @@ void measure(const fs::path& data, const std::string& model) {
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
+    if (QApplication::arguments().contains(kAppearOption)) {
+        appear();
+        return 0;
+    }
     if (argc != 3) {
         fmt::print(stderr, "usage: window_speed DATA MODEL\n");
         return 2;

@@ -8,6 +8,7 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QTableView>
+#include <QToolButton>
 
 #include <algorithm>
 
@@ -32,6 +33,7 @@ protected:
 
 ReviewBar::ReviewBar(Selection& selection) : m_selection(selection) {
     setAccessibleName(tr("Review"));
+    findChild<QToolButton*>()->setAccessibleName(tr("More actions")); // shown where the bar is too narrow
     const auto drop = [this] { review(Verdict::Dropped); };
     addKey(tr("Keep"), Qt::Key_K, tr("Mark the selected rows as reviewed and good, and go on"),
            [this] { review(Verdict::Kept); });

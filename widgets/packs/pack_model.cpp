@@ -3,6 +3,7 @@
 #include "engine/curate/split.h"
 #include "engine/data/packing/sample_order.h"
 #include "engine/project/setting_list.h"
+#include "widgets/freed_in_background.h"
 #include "widgets/plain_text.h"
 
 #include <algorithm>
@@ -39,7 +40,7 @@ StagePacks planStagePacks(std::shared_ptr<const Corpus> corpus, int stage, const
 
 void PackModel::setPacks(StagePacks packs) {
     beginResetModel();
-    m_packs = std::make_shared<StagePacks>(std::move(packs));
+    m_packs = freedInBackground(std::make_shared<StagePacks>(std::move(packs)));
     endResetModel();
 }
 

@@ -52,7 +52,7 @@ bool JobPanels::showsRun() const {
 void JobPanels::fillRunMenu(QMenu& menu) const {
     menu.addActions(m_trainView->runActions().forMenu());
     menu.addSeparator();
-    menu.addMenu(tr("Cur&ves"))->addActions(m_trainView->curves().menuActions());
+    menu.addMenu(tr("Curves"))->addActions(m_trainView->curves().menuActions());
     QMenu* started = menu.addMenu(tr("Copy a Started &Job as Command"));
     connect(&menu, &QMenu::aboutToShow, started, [this, started] {
         started->clear();

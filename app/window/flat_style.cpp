@@ -1,0 +1,78 @@
+#include "app/window/flat_style.h"
+
+#include "widgets/colours.h"
+
+#include <QApplication>
+#include <QIconEngine>
+#include <QPainter>
+
+namespace tilewright {
+namespace {
+
+/// Strokes on a square of 16.
+class LineIcon : public QIconEngine {
+public:
+    explicit LineIcon(QList<QPolygonF> strokes) : m_strokes(std::move(strokes)) {}
+
+    [[nodiscard]] QIconEngine* clone() const override { return new LineIcon(m_strokes); }
+
+    void paint(QPainter* painter, const QRect& room, QIcon::Mode mode, QIcon::State /*state*/) override {
+        const QPalette palette = QApplication::palette();
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->translate(room.topLeft());
+        painter->scale(room.width() / 16.0, room.height() / 16.0);
+        painter->setPen(QPen(mode == QIcon::Disabled ? palette.color(QPalette::Mid) : mutedText(palette), 1.4,
+                             Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        for (const QPolygonF& stroke : m_strokes) painter->drawPolyline(stroke);
+        painter->restore();
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        QPixmap pixmap(size);
+        pixmap.fill(Qt::transparent);
+        QPainter painter(&pixmap);
+        paint(&painter, pixmap.rect(), mode, state);
+        return pixmap;
+    }
+
+private:
+    QList<QPolygonF> m_strokes;
+};
+
+QIcon iconOf(std::initializer_list<std::initializer_list<QPointF>> strokes) {
+    QList<QPolygonF> lines;
+    for (const auto& stroke : strokes) lines << QPolygonF(QList(stroke));
+    return QIcon(new LineIcon(lines));
+}
+
+} // namespace
+
+QIcon FlatStyle::standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const {
+    switch (icon) {
+    case SP_TitleBarCloseButton:
+    case SP_DockWidgetCloseButton: return iconOf({{{3, 3}, {13, 13}}, {{13, 3}, {3, 13}}});
+    case SP_TitleBarNormalButton:
+        return iconOf({{{2, 6}, {10, 6}, {10, 14}, {2, 14}, {2, 6}}, {{6, 2}, {14, 2}, {14, 10}}});
+    case SP_DirOpenIcon:
+        return iconOf({{{1.5, 3.5}, {6, 3.5}, {7.5, 5.5}, {14.5, 5.5}, {14.5, 13.5}, {1.5, 13.5}, {1.5, 3.5}}});
+    default: return QProxyStyle::standardIcon(icon, option, widget);
+    }
+}
+
+int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
+    return metric == PM_HeaderMargin ? 4 : QProxyStyle::pixelMetric(metric, option, widget);
+}
+
+void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                            const QWidget* widget) const {
+    if (element != CE_DockWidgetTitle) return QProxyStyle::drawControl(element, option, painter, widget);
+    painter->save();
+    QFont bold = painter->font();
+    bold.setBold(true);
+    painter->setFont(bold);
+    QProxyStyle::drawControl(element, option, painter, widget);
+    painter->restore();
+}
+
+} // namespace tilewright
