@@ -8,6 +8,7 @@
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_status.h"
+#include "widgets/run/needs_view.h"
 #include "widgets/run/parts_table.h"
 #include "widgets/run/result_table.h"
 
@@ -151,6 +152,10 @@ private Q_SLOTS:
             });
         };
         awaitDecoder("frozen");
+        await<NeedsView>(*m_window, "the memory", [](const NeedsView& needs) {
+            const auto* table = needs.findChild<QTableWidget*>();
+            return table->rowCount() == 3 && table->item(2, 2)->text().endsWith("MB");
+        });
         m_window->document().edit("LoRA", withOverride(m_window->document().project(), {"1", "lora_decoder", 4}));
         awaitDecoder("LoRA of rank 4, alpha 8  ·  20.4 k of");
         m_window->document().undoStack().undo();

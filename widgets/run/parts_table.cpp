@@ -36,20 +36,31 @@ QTableWidgetItem* cellOf(const QJsonObject& part, const QPalette& palette) {
 
 } // namespace
 
-PartsTable::PartsTable(QWidget* parent) : QTableWidget(0, 1 + kPartKeys.size(), parent) {
+void setUpStageTable(QTableWidget& table, const QStringList& labels) {
+    table.setColumnCount(static_cast<int>(labels.size()));
+    table.setHorizontalHeaderLabels(labels);
+    table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table.horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table.horizontalHeader()->setStretchLastSection(true);
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 6);
+    table.setEditTriggers(QTableWidget::NoEditTriggers);
+    table.setSelectionMode(QTableWidget::NoSelection);
+    table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table.setTabKeyNavigation(false);
+    table.setWordWrap(false);
+    table.hide();
+}
+
+void fitStageTable(QTableWidget& table) {
+    table.setFixedHeight(table.horizontalHeader()->sizeHint().height() + (2 * table.frameWidth()) +
+                         (std::min(table.rowCount(), kMostRowsShown) * table.verticalHeader()->defaultSectionSize()));
+    table.setVisible(table.rowCount() > 0);
+}
+
+PartsTable::PartsTable(QWidget* parent) : QTableWidget(parent) {
     setAccessibleName(tr("What each stage trains"));
-    setHorizontalHeaderLabels({tr("Stage"), tr("Encoder"), tr("Projector"), tr("Decoder")});
-    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    horizontalHeader()->setStretchLastSection(true);
-    verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    setEditTriggers(NoEditTriggers);
-    setSelectionMode(NoSelection);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setTabKeyNavigation(false);
-    setWordWrap(false);
-    hide();
+    setUpStageTable(*this, {tr("Stage"), tr("Encoder"), tr("Projector"), tr("Decoder")});
 }
 
 void PartsTable::present(const QJsonArray& stages) {
@@ -70,9 +81,7 @@ void PartsTable::present(const QJsonArray& stages) {
             ++column;
         }
     }
-    setFixedHeight(horizontalHeader()->sizeHint().height() + (2 * frameWidth()) +
-                   (std::min(rowCount(), kMostRowsShown) * verticalHeader()->defaultSectionSize()));
-    setVisible(rowCount() > 0);
+    fitStageTable(*this);
 }
 
 } // namespace tilewright

@@ -5,6 +5,7 @@
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_status.h"
+#include "widgets/run/needs_view.h"
 #include "widgets/run/parts_table.h"
 #include "widgets/run/path_field.h"
 #include "widgets/run/run_summary.h"
@@ -50,9 +51,9 @@ TrainView::TrainView(QWidget* parent)
     : QWidget(parent), m_actions(new RunActions(this)),
       m_folder(new PathField(PathField::Kind::NewFolder, tr("Folder of the new run"))),
       m_train(new QPushButton(tr("Train"))), m_parts(new PartsTable(this)), m_partsError(new CommandStatus(false)),
-      m_exclusions(new CommandStatus), m_accept(new QCheckBox(tr("Train without the excluded rows"))),
-      m_headline(headingLabel({}, 1.3)), m_details(plainLabel()), m_status(new CommandStatus(false)),
-      m_curves(new CurvesView), m_tabs(new QTabWidget) {
+      m_needs(new NeedsView), m_exclusions(new CommandStatus),
+      m_accept(new QCheckBox(tr("Train without the excluded rows"))), m_headline(headingLabel({}, 1.3)),
+      m_details(plainLabel()), m_status(new CommandStatus(false)), m_curves(new CurvesView), m_tabs(new QTabWidget) {
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_tabs->setAccessibleName(tr("About the run"));
     m_tabs->addTab(makeNewRunTab(), tr("New Run"));
@@ -111,6 +112,7 @@ QWidget* TrainView::makeNewRunTab() {
     column->addWidget(m_accept);
     column->addWidget(m_parts);
     column->addWidget(m_partsError);
+    column->addWidget(m_needs);
     column->addStretch();
     auto* scrolled = new QScrollArea;
     scrolled->setFrameShape(QFrame::NoFrame);

@@ -15,6 +15,7 @@ namespace tilewright {
 
 class CommandStatus;
 class CurvesView;
+class NeedsView;
 class PartsTable;
 class PathField;
 
@@ -50,6 +51,7 @@ public:
     /// Whether a run's tab is in front, and not the one for a new run.
     [[nodiscard]] bool showsRun() const;
 
+    [[nodiscard]] NeedsView& needs() const { return *m_needs; }
     [[nodiscard]] PathField& newRunFolder() const { return *m_folder; }
     [[nodiscard]] CurvesView& curves() const { return *m_curves; }
     [[nodiscard]] RunActions& runActions() const { return *m_actions; }
@@ -71,6 +73,7 @@ private:
     QPushButton* m_train;
     PartsTable* m_parts;
     CommandStatus* m_partsError;
+    NeedsView* m_needs;
     CommandStatus* m_exclusions;
     QCheckBox* m_accept;
     QLabel* m_headline;

@@ -1,6 +1,8 @@
 #include "app/window/jobs/parts_job.h"
 
 #include "app/window/document.h"
+#include "widgets/run/needs_view.h"
+#include "widgets/run/path_field.h"
 #include "widgets/run/train_view.h"
 
 #include <QEvent>
@@ -9,13 +11,18 @@
 namespace tilewright {
 
 PartsJob::PartsJob(Document& document, TrainView& view)
-    : m_document(document), m_view(view), m_status(new CommandStatus), m_command(*m_status) {
+    : m_document(document), m_view(view), m_status(new CommandStatus), m_command(*m_status),
+      m_dryRun(view.needs().status()) {
     m_status->setParent(&m_unseen);
     view.installEventFilter(this);
     connect(&document, &Document::stateChanged, this, &PartsJob::refresh);
     connect(&document, &Document::projectChanged, this, &PartsJob::refresh);
     connect(&m_command, &EngineCommand::printed, this,
             [this](const QList<QJsonObject>& lines) { m_view.presentParts(lines.last()["stages"].toArray(), {}); });
+    connect(&m_command, &EngineCommand::succeeded, this, &PartsJob::planNeeds);
+    connect(&m_dryRun, &EngineCommand::printed, this,
+            [this](const QList<QJsonObject>& lines) { m_view.needs().present(lines.last()); });
+    connect(&view, &TrainView::trainRequested, &m_dryRun, &EngineCommand::cancel); // it holds some of the GPU
     connect(&m_command, &EngineCommand::runningChanged, this, [this](bool running) {
         if (!running && !m_status->error().isEmpty()) m_view.presentParts({}, m_status->error());
     });
@@ -31,12 +38,31 @@ void PartsJob::refresh() {
     if (m_document.state() != Document::State::Ready) {
         m_asked.reset();
         m_command.cancel();
+        forgetNeeds();
         return m_view.presentParts({}, {});
     }
     if (std::exchange(m_asked, m_document.project()) == m_document.project()) return;
+    forgetNeeds();
     m_command.start({}, [project = m_document.project()](const CommandFiles& files) {
         return QStringList{"train", pathArgument(files.snapshot(project)), "--parts"};
     });
+}
+
+void PartsJob::forgetNeeds() {
+    m_dryRun.cancel();
+    m_view.needs().present({});
+    m_view.needs().status().clear();
+}
+
+void PartsJob::planNeeds() {
+    m_dryRun.start(tr("Planning steps, memory and disk"),
+                   [project = m_document.project(), folder = m_view.newRunFolder().path()](const CommandFiles& files) {
+                       QStringList arguments{"train", pathArgument(files.snapshot(project)), "--dry-run",
+                                             "--accept-excluded"};
+                       // Only the disk matters, and the folder itself may be in use by now.
+                       if (!folder.empty()) arguments << "--out" << pathArgument(folder.parent_path() / ".planned");
+                       return arguments;
+                   });
 }
 
 } // namespace tilewright

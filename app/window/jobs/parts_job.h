@@ -8,7 +8,8 @@ namespace tilewright {
 class Document;
 class TrainView;
 
-/// Keeps the Train panel's table of parts true to the project. It asks the engine, and only while the panel shows.
+/// Keeps the Train panel's tables of parts and needs true to the project. It asks the engine, and only while the panel
+/// shows.
 class PartsJob : public QObject {
     Q_OBJECT
 public:
@@ -19,6 +20,8 @@ protected:
 
 private:
     void refresh();
+    void forgetNeeds();
+    void planNeeds();
 
     Document& m_document;
     TrainView& m_view;
@@ -26,6 +29,7 @@ private:
     QWidget m_unseen; ///< holds the command's status, as the wait is too short for a progress bar
     CommandStatus* m_status;
     EngineCommand m_command;
+    EngineCommand m_dryRun; ///< follows `m_command`, as it reads every row and may take long
 };
 
 } // namespace tilewright
