@@ -6,6 +6,7 @@ add_library(tilewright_data STATIC
     cache_entry.cpp corpus.cpp corpus_exclusion.cpp epoch_plan.cpp file_stamp.cpp finding.cpp fit.cpp
     fitted_dataset.cpp loss_weighting.cpp pair.cpp policy.cpp problem.cpp prompt.cpp row_group.cpp row_index.cpp
     row_scan.cpp run_rows.cpp sample.cpp
+    feature_files.cpp picture_groups.cpp
     media/fetch.cpp media/frame_draw.cpp media/media_layout.cpp media/media_locator.cpp media/outside_media.cpp
     media/picture_record.cpp media/picture_sizes.cpp media/picture_table.cpp media/placeholders.cpp
     media/sample_image.cpp media/shown_image.cpp

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/data/packing/sample_order.h"
+#include "engine/data/picture_groups.h"
 #include "engine/project/preference_settings.h"
 #include "engine/project/replay.h"
 #include "engine/project/setting_list.h"
@@ -62,7 +63,8 @@ EpochPlan planDatasets(const Corpus& corpus, std::span<const std::int64_t> heldO
         if (shares[dataset] > 0)
             addDataset(corpus, dataset, shares[dataset] * datasets[dataset].settings[setting::kRepeat], intake, heldOut,
                        Random(seed, DrawSite::RepeatShare, {stage, epoch, dataset}), plan);
-    plan.packs = packSamples(plan.loads, corpus.packConfig(), packingDraws(seed, stage, epoch), job);
+    packInGroups(plan, corpus, Random(seed, DrawSite::SampleOrder, {stage, epoch, 1}), packingDraws(seed, stage, epoch),
+                 job);
     return plan;
 }
 

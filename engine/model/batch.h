@@ -17,12 +17,24 @@ struct LoadedSample {
     at::Tensor tiles; ///< 8-bit [tiles, side, side, RGB] in staging memory; undefined without images
     /// Further sequences that begin as the sample's does, with all its pictures. What they share is computed once.
     std::vector<TokenSequence> branches;
+    /// It has the pictures of the sample before it. In one batch those, and the tokens that both begin with, are
+    /// computed once.
+    bool follows = false;
+    at::Tensor features;     ///< from a FeatureCache, in staging memory, in place of `tiles`
+    std::string description; ///< under which a FeatureCache would keep its features
 
-    /// The rows that it takes in a batch, and its tiles.
+    /// The rows that it takes in a batch, and its tiles, if it follows no other.
     [[nodiscard]] Load load() const;
     /// With a `use`, the sample is being trained on and its dataset's augmentation applies.
     [[nodiscard]] static LoadedSample of(Sample sample, const std::optional<SampleKey>& use, const Device& device);
 };
+
+[[nodiscard]] inline bool follows(std::span<const LoadedSample> samples, std::size_t index) {
+    return index > 0 && samples[index].follows;
+}
+
+/// What one of a batch's samples adds to it.
+[[nodiscard]] Load addedLoad(std::span<const LoadedSample> samples, std::size_t index);
 
 /// How many of a batch's losses are those of this sequence.
 [[nodiscard]] std::size_t supervisedCount(const TokenSequence& tokens);
@@ -40,10 +52,12 @@ struct BatchOptions {
 struct Batch {
     ops::Segments segments;
     at::Tensor ids;
-    at::Tensor positions; ///< float32, from 0 in each sample
-    at::Tensor textRows;  ///< the rows that take a token's embedding
-    at::Tensor imageRows; ///< the rows that take an image feature
+    at::Tensor positions;    ///< float32, from 0 in each sample
+    at::Tensor textRows;     ///< the rows that take a token's embedding
+    at::Tensor imageRows;    ///< the rows that take an image feature
+    at::Tensor imageSources; ///< which feature each takes; defined only if some are taken more than once
     at::Tensor tiles;
+    at::Tensor features;   ///< in place of `tiles` for samples of a FeatureCache; for the caller to set
     at::Tensor dropPath;   ///< [encoder layers, 2, tiles], or undefined for none
     at::Tensor targetRows; ///< the rows whose next token is supervised
     at::Tensor targets;

@@ -6,6 +6,8 @@
 
 namespace tilewright {
 
+class FeatureCache;
+
 /// The draws of the adapters that train, for the rows of a batch's tiles and of its tokens.
 struct AdapterDropout {
     ops::Dropout encoder;
@@ -29,6 +31,13 @@ public:
     /// With `trained.tokenRows`, `tokens` says which.
     void load(const NamedTensors& weights, const Device& device, TrainedParts trained,
               std::span<const TokenId> tokens = {}, std::shared_ptr<Sharding> sharding = {});
+
+    /// For a model whose encoder is frozen.
+    void useFeatureCache(std::shared_ptr<FeatureCache> cache) { m_featureCache = std::move(cache); }
+    /// Null without one.
+    [[nodiscard]] const FeatureCache* featureCache() const { return m_featureCache.get(); }
+    /// makeBatch(), also of samples that its feature cache has loaded.
+    [[nodiscard]] Batch batchOf(std::span<const LoadedSample> samples, const BatchOptions& options) const;
 
     /// The loss of each of the batch's targets, in float32 on the device.
     [[nodiscard]] at::Tensor losses(const Batch& batch) const;
@@ -59,6 +68,7 @@ private:
     ParameterStore m_parameters;
     std::unique_ptr<const Vision> m_vision;
     Decoder m_decoder;
+    std::shared_ptr<FeatureCache> m_featureCache;
 };
 
 } // namespace tilewright

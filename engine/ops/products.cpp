@@ -15,7 +15,7 @@ using kernels::Bf16;
 /// Our own product, where it can run and LibTorch has no AMX to be faster with.
 std::optional<kernels::Product> ownProduct(const at::Tensor& left, const at::Tensor& right) {
     if (!left.is_cpu() || left.scalar_type() != at::kBFloat16 || right.scalar_type() != at::kBFloat16 ||
-        __builtin_cpu_supports("avx512bf16") == 0 || at::native::cpublas::could_pack(at::kBFloat16))
+        !hasOwnProducts())
         return std::nullopt;
     TORCH_CHECK(left.size(1) == right.size(0), left.sizes(), " cannot be multiplied by ", right.sizes());
     const auto factorOf = [](const at::Tensor& innerFirst) -> std::optional<kernels::Factor> {
@@ -31,6 +31,10 @@ std::optional<kernels::Product> ownProduct(const at::Tensor& left, const at::Ten
 }
 
 } // namespace
+
+bool hasOwnProducts() {
+    return __builtin_cpu_supports("avx512bf16") != 0 && !at::native::cpublas::could_pack(at::kBFloat16);
+}
 
 at::Tensor multiply(const at::Tensor& left, const at::Tensor& right, const ProductTerms& terms) {
     const auto& [bias, residual, isInPlace] = terms;

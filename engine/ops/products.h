@@ -5,6 +5,9 @@
 /// The products of a linear layer, on many rows. Undefined terms are absent.
 namespace tilewright::ops {
 
+/// Whether this CPU runs our own bfloat16 products, which add straight to float32 sums.
+[[nodiscard]] bool hasOwnProducts();
+
 struct ProductTerms {
     at::Tensor bias;
     at::Tensor residual;

@@ -11,6 +11,7 @@
 #include "engine/project/preference_settings.h"
 #include "engine/project/rank_settings.h"
 #include "engine/project/record_settings.h"
+#include "engine/project/reuse_settings.h"
 #include "engine/project/rule_settings.h"
 #include "engine/project/score_settings.h"
 #include "engine/project/setting_list.h"
@@ -104,6 +105,7 @@ std::span<const SettingSpec> allSettings() {
         add(setting::kOfRanks, SettingScope::Project);
         add(setting::kOfRecords, SettingScope::Project);
         add(setting::kOfPacking, SettingScope::Project);
+        add(setting::kOfReuse, SettingScope::Project);
         add(setting::kOfTunedModel, SettingScope::Project);
         add(setting::kOfMedia, SettingScope::Project);
         add(setting::kOfRules, SettingScope::Project);

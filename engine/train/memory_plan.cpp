@@ -45,22 +45,25 @@ Recomputation MemoryPlan::recomputationFor(Workload work) const {
     return chosen;
 }
 
-std::vector<Piece> MemoryPlan::split(std::span<const Workload> samples) const {
+std::vector<Piece> MemoryPlan::split(std::span<const Workload> samples,
+                                     std::span<const std::optional<Workload>> added) const {
     std::vector<Piece> pieces;
-    const auto joins = [&](Piece& piece, Workload sample) {
-        const Workload joined = piece.work + sample;
+    const auto joins = [&](Piece& piece, std::size_t index) {
+        // Only memory parts a sample from the one that it follows, since all that they share would be computed again.
+        const bool follows = !added.empty() && added[index];
+        const Workload joined = piece.work + (follows ? added[index].value_or(Workload{}) : samples[index]);
         // With the decoder frozen, text alone needs no backward pass.
-        if (joined.tokens > mostTokens || (!trained.learnFromText() && (sample.tiles == 0) != (piece.work.tiles == 0)))
-            return false;
+        const bool staysApart = !trained.learnFromText() && (samples[index].tiles == 0) != (piece.work.tiles == 0);
+        if (staysApart || (!follows && joined.tokens > mostTokens)) return false;
         const Recomputation needed = recomputationFor(joined);
         if (activationBytes(joined, needed) > freeBytes ||
-            (needed != piece.recomputation && piece.work.tokens >= busyTokens))
+            (!follows && needed != piece.recomputation && piece.work.tokens >= busyTokens))
             return false;
         piece = {piece.first, piece.count + 1, needed, joined};
         return true;
     };
     for (std::size_t index = 0; index < samples.size(); ++index)
-        if (pieces.empty() || !joins(pieces.back(), samples[index]))
+        if (pieces.empty() || !joins(pieces.back(), index))
             pieces.push_back({index, 1, recomputationFor(samples[index]), samples[index]});
     return pieces;
 }

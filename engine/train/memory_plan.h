@@ -27,7 +27,9 @@ struct MemoryPlan : PassShape {
     [[nodiscard]] Recomputation mostRecomputation(Workload work) const;
     /// The least that fits, or all there is if nothing does.
     [[nodiscard]] Recomputation recomputationFor(Workload work) const;
-    [[nodiscard]] std::vector<Piece> split(std::span<const Workload> samples) const;
+    /// `added` is empty, or says what each sample that follows another adds to that one's piece.
+    [[nodiscard]] std::vector<Piece> split(std::span<const Workload> samples,
+                                           std::span<const std::optional<Workload>> added = {}) const;
     /// After `failed` ran out of memory: plans with clearly less than it needed. False if it cannot do with less.
     [[nodiscard]] bool shrinkBelow(const Piece& failed);
 };

@@ -11,6 +11,8 @@
 
 namespace tilewright {
 
+class FeatureCache;
+
 struct LoadedPack {
     PackOrder order;
     std::vector<LoadedSample> samples;
@@ -26,7 +28,7 @@ public:
     using Source = std::function<std::optional<PackOrder>()>;
 
     PackLoader(const Corpus& corpus, Device device, Augmentation augmentation, Source source,
-               Sides sides = Sides::Chosen);
+               Sides sides = Sides::Chosen, const FeatureCache* features = nullptr);
     /// Empty at the source's end. Throws what loading one of this pack's samples threw, and that pack stays the next.
     [[nodiscard]] std::optional<LoadedPack> next();
     /// These come next, loaded anew, and then those that were to come.
@@ -35,23 +37,25 @@ public:
 private:
     struct PendingPack {
         PackOrder order;
-        std::vector<std::future<LoadedSample>> samples;
+        std::vector<std::future<std::vector<LoadedSample>>> groups;
     };
 
     void orderAhead();
-    [[nodiscard]] LoadedSample load(const SampleKey& key) const;
+    /// Rows that may have the same pictures, which are then read for the first only.
+    [[nodiscard]] std::vector<LoadedSample> load(std::span<const SampleKey> group) const;
     void work(const std::stop_token& stop);
 
     const Corpus* m_corpus;
     Device m_device;
     Augmentation m_augmentation;
     Sides m_sides;
+    const FeatureCache* m_features;
     Source m_source;
     std::deque<PackOrder> m_putBack;
     std::deque<PendingPack> m_pending;
     std::mutex m_mutex;
     std::condition_variable_any m_hasTasks;
-    std::deque<std::packaged_task<LoadedSample()>> m_tasks;
+    std::deque<std::packaged_task<std::vector<LoadedSample>()>> m_tasks;
     std::vector<std::jthread> m_workers; ///< last, so that they end before what they use
 };
 

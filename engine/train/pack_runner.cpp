@@ -11,8 +11,7 @@
 namespace tilewright {
 namespace {
 
-Workload workloadOf(const LoadedSample& loaded) {
-    const Load load = loaded.load();
+Workload workloadOf(const LoadedSample& loaded, Load load) {
     std::size_t targets = supervisedCount(loaded.sample.tokens);
     std::size_t tokens = loaded.sample.tokens.ids.size();
     for (const TokenSequence& branch : loaded.branches) {
@@ -33,11 +32,16 @@ PassShape passShapeOf(const ModelConfig& config, TrainedParts trained, const Dev
 
 MemoryPlan planMemory(const Model& model, int forcedBlocks) {
     PassShape shape = passShapeOf(model.config(), model.trainedParts(), model.device());
-    for (const Parameter& parameter : model.parameters().declared())
-        if (parameter.packed.codes.defined()) shape.fourBit[parameter.part] = true;
     std::int64_t free = model.device().freeBytes();
     if (const Shards* shards = Shards::of(model.parameters()); shards != nullptr && model.device().place.is_cpu())
         free = std::min(free, availableHostBytes() / shards->ranks().localSize());
+    for (const Parameter& parameter : model.parameters().declared()) {
+        if (parameter.packed.codes.defined()) shape.fourBit[parameter.part] = true;
+        if (!parameter.fp8) continue;
+        shape.fp8 = true;
+        if (parameter.fp8->isKept && !parameter.fp8->cast.scale.defined())
+            free -= 2 * parameter.value.numel(); // to come
+    }
     MemoryPlan plan = planMemory(std::move(shape), free, at::get_num_threads());
     plan.forcedBlocks = forcedBlocks;
     return plan;
@@ -82,6 +86,12 @@ void PackRunner::recover() {
 }
 
 std::vector<LoadedSample> PackRunner::enrol(std::vector<LoadedSample> pack) {
+    // Beyond its context, dynamic rope scaling turns a token by the length of its whole sample.
+    const DecoderConfig& decoder = m_plan.model.decoder;
+    const auto isBeyond = [&](const LoadedSample& loaded) { return loaded.load().tokens > decoder.contextLength; };
+    if (decoder.ropeChangesBeyondContext && std::ranges::any_of(pack, isBeyond))
+        for (LoadedSample& loaded : pack) loaded.follows = false;
+
     const std::size_t first = m_samples.size();
     for (const LoadedSample& loaded : pack) {
         SampleLoss& loss = m_samples.emplace_back(SampleLoss{loaded.sample.row, loaded.load().tokens});
@@ -94,7 +104,7 @@ std::vector<LoadedSample> PackRunner::enrol(std::vector<LoadedSample> pack) {
     // Text goes last, so that the plan can give it pieces of its own.
     std::vector<std::size_t> order(pack.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(order, [&](std::size_t index) { return pack[index].tiles.defined(); });
+    std::ranges::stable_partition(order, [&](std::size_t index) { return !pack[index].sample.images.empty(); });
     std::vector<LoadedSample> samples;
     for (const std::size_t index : order) {
         m_runOrder.push_back(first + index);
@@ -104,20 +114,31 @@ std::vector<LoadedSample> PackRunner::enrol(std::vector<LoadedSample> pack) {
 }
 
 void PackRunner::runPieces(std::span<const LoadedSample>& samples, const PieceRunner& lossesOf) {
-    std::vector<Workload> workloads(samples.size());
-    std::ranges::transform(samples, workloads.begin(), workloadOf);
-    for (const Piece& piece : m_plan.split(workloads)) {
+    std::vector<Workload> workloads;
+    std::vector<std::optional<Workload>> added(samples.size());
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        workloads.push_back(workloadOf(samples[index], samples[index].load()));
+        if (follows(samples, index)) added[index] = workloadOf(samples[index], addedLoad(samples, index));
+    }
+    for (const Piece& piece : m_plan.split(workloads, added)) {
         const auto members = samples.first(piece.count);
         m_running = piece;
         m_runningRow = members.front().sample.row;
         try {
-            Batch batch = makeBatch(members, m_options, m_model->device());
+            Batch batch = m_model->batchOf(members, m_options);
             m_losses.push_back(lossesOf(batch, members, piece.recomputation));
         } catch (const std::exception& error) {
             if (!isOutOfMemory(error)) m_running.reset(); // another rank's shortage is not this piece's fault
             throw;
         }
         m_running.reset();
+        for (std::size_t index = 0; index < members.size(); ++index) {
+            SampleLoss& loss = m_samples[m_runOrder[m_runOrder.size() - samples.size() + index]];
+            const Load shared = members[index].load() - addedLoad(members, index);
+            loss.sharedTokens = shared.tokens;
+            loss.sharedTiles = shared.tiles;
+            loss.cachedTiles = members[index].features.defined() ? addedLoad(members, index).tiles : 0;
+        }
         samples = samples.subspan(piece.count);
     }
 }

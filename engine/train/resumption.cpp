@@ -5,6 +5,7 @@
 #include "engine/project/memory_settings.h"
 #include "engine/project/rank_settings.h"
 #include "engine/project/record_settings.h"
+#include "engine/project/reuse_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/stage.h"
 #include "engine/project/steering.h"
@@ -19,11 +20,12 @@
 namespace tilewright {
 namespace {
 
-constexpr std::array kMachinery{
-    setting::kDevice.key,       setting::kDtype.key,        setting::kThreads.key,       setting::kCache.key,
-    setting::kSaveEvery.key,    setting::kRecompute.key,    setting::kValidateEvery.key, setting::kSampleEvery.key,
-    setting::kSampleRows.key,   setting::kSampleTokens.key, setting::kKeepLast.key,      setting::kKeepBest.key,
-    setting::kTokenLossCap.key, setting::kMemoryLimit.key,  setting::kRanks.key,         setting::kShardWeights.key};
+constexpr std::array kMachinery{setting::kDevice.key,        setting::kDtype.key,       setting::kThreads.key,
+                                setting::kCache.key,         setting::kSaveEvery.key,   setting::kRecompute.key,
+                                setting::kValidateEvery.key, setting::kSampleEvery.key, setting::kSampleRows.key,
+                                setting::kSampleTokens.key,  setting::kKeepLast.key,    setting::kKeepBest.key,
+                                setting::kTokenLossCap.key,  setting::kMemoryLimit.key, setting::kRanks.key,
+                                setting::kShardWeights.key,  setting::kFeatureCache.key};
 
 /// The run has its own copy of these, under other names.
 constexpr std::array kCopied{setting::kModel.key, setting::kTemplate.key, setting::kAdapter.key};

@@ -16,9 +16,12 @@ struct SampleLoss {
     std::vector<float> rejectedLosses; ///< the same of a pair's rejected side, if that was run
     std::optional<double> margin;      ///< of a pair in a preference stage
     std::int32_t epoch = 0;
-    std::int32_t copy = 0; ///< which repeat of the row within the epoch
-    double weight = 0;     ///< its part of the step's weights, which sum to 1; Objective::account() sets it
-    double addend = 0;     ///< what it adds to the step's loss; likewise
+    std::int32_t copy = 0;         ///< which repeat of the row within the epoch
+    double weight = 0;             ///< its part of the step's weights, which sum to 1; Objective::account() sets it
+    double addend = 0;             ///< what it adds to the step's loss; likewise
+    std::int32_t sharedTokens = 0; ///< with `sharedTiles`, what was computed for the row before it
+    std::int32_t sharedTiles = 0;
+    std::int32_t cachedTiles = 0; ///< whose features came from the disk
 
     [[nodiscard]] double mean() const {
         return std::accumulate(tokenLosses.begin(), tokenLosses.end(), 0.0) / static_cast<double>(tokenLosses.size());

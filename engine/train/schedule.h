@@ -21,6 +21,7 @@ struct PackOrder {
     bool endsStep = false;
     DataPosition after;                   ///< its step
     std::vector<std::int64_t> rowsOfStep; ///< of all the step's packs; only its first pack has them
+    std::vector<std::size_t> groupSizes; ///< of the samples that share pictures; if empty, as groupSizesIn() finds them
 };
 
 /// The room that a planned row takes now, or nothing if it is left out.

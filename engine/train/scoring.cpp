@@ -32,7 +32,8 @@ void scorePacks(const Model& model, const Corpus& corpus, const MemoryPlan& plan
     auto next = packs.begin();
     PackLoader loader(
         corpus, model.device(), Augmentation::Off,
-        [&] { return next == packs.end() ? std::nullopt : std::optional(std::move(*next++)); }, Sides::Both);
+        [&] { return next == packs.end() ? std::nullopt : std::optional(std::move(*next++)); }, Sides::Both,
+        model.featureCache());
     PackRunner runner(model, plan, {});
     while (std::optional<LoadedPack> pack = loader.next()) {
         runner.score(std::move(pack->samples));

@@ -1,11 +1,14 @@
 #include "engine/train/stage_model.h"
 
 #include "engine/base/files.h"
+#include "engine/data/row_index.h"
 #include "engine/model/adapter_tensors.h"
+#include "engine/model/feature_cache.h"
 #include "engine/model/fresh_weights.h"
 #include "engine/model/tensor_names.h"
 #include "engine/model/tuning.h"
 #include "engine/project/precision_settings.h"
+#include "engine/project/reuse_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/train/ranks/shards.h"
 
@@ -42,6 +45,21 @@ bool isFromStage(const ModelLocation& location, int stage) {
     return !location.checkpoint.empty() && RunFolder::stageOf(location.checkpoint) == stage;
 }
 
+/// Null where there is nothing to keep.
+std::shared_ptr<FeatureCache> featureCacheFor(const Preparation& prepared, const StagePlan& plan,
+                                              const StoredModel& stored) {
+    constexpr std::int64_t kLeftToOthers = 2'000'000'000;
+    const Settings& settings = prepared.corpus->settings();
+    const std::optional<EncoderConfig>& encoder = stored.config.encoder;
+    const FeatureFiles::Limits limits{.mostBytes = std::llround(settings[setting::kFeatureCache] * 1e9),
+                                      .keepFreeBytes = prepared.summary.disk.total() + kLeftToOthers};
+    if (!encoder || !isWorthCaching(*encoder) || plan.trained.learnInEncoder() || limits.mostBytes == 0) return nullptr;
+    const std::uint64_t identity =
+        encoderIdentity(stored.weights, *encoder, prepared.device, plan.settings[setting::kFp8] ? "fp8" : "");
+    return std::make_shared<FeatureCache>(
+        FeatureFiles(indexingOf(settings, {}).cacheFolder / "features", identity, limits), *encoder, prepared.device);
+}
+
 std::unique_ptr<const Model> loadFrom(const ModelLocation& location, const Preparation& prepared, int stage,
                                       bool shardsWeights) {
     const StagePlan& plan = prepared.summary.stages.at(stage);
@@ -58,6 +76,8 @@ std::unique_ptr<const Model> loadFrom(const ModelLocation& location, const Prepa
     model->load(stored.weights, prepared.device, plan.trained, plan.tokenRows,
                 prepared.ranks ? std::make_shared<Shards>(prepared.ranks, shardsWeights) : nullptr);
     if (plan.settings[setting::kFp8]) multiplyInFp8(model->parameters());
+    // Sharded weights are gathered by all ranks at once, so none can skip a pass.
+    if (!shardsWeights) model->useFeatureCache(featureCacheFor(prepared, plan, stored));
     return model;
 }
 

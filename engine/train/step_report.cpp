@@ -67,7 +67,7 @@ void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<st
         if (const std::optional<double> norm = partNorms[part])
             metrics.partGradientNorms.emplace_back(nameOf(part), *norm);
     metrics.waitSeconds = work.waitSeconds;
-    addUsage(metrics, record);
+    addUsage(metrics, record, work);
 
     std::vector<SampleGeneration> generations;
     ifDue(metrics.step, m_cadence.validation, "validation loss",
@@ -84,13 +84,20 @@ void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<st
     resetPeakTensorBytes(m_stage.model.device());
 }
 
-void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record) const {
+void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record, const StepWork& work) const {
     const Device& device = m_stage.model.device();
+    const auto flopsOf = [&](const SampleShape& shape) {
+        return necessaryFlops(m_stage.model.config(), m_stage.plan().parts, m_stage.plan().trained, shape);
+    };
     double flops = 0;
     for (const RowRecord& row : record.rows)
-        flops +=
-            necessaryFlops(m_stage.model.config(), m_stage.plan().parts, m_stage.plan().trained,
-                           {1.0 * row.tokens, 1.0 * row.tiles, 1.0 * row.supervisedTokens, 1.0 * row.rejectedTokens});
+        flops += flopsOf({1.0 * row.tokens, 1.0 * row.tiles, 1.0 * row.supervisedTokens, 1.0 * row.rejectedTokens});
+    for (const SampleLoss& sample : work.samples) { // what was reused was not computed
+        flops -= flopsOf({1.0 * sample.sharedTokens, 1.0 * sample.sharedTiles});
+        if (sample.cachedTiles > 0) // frozen, the projector's few products aside
+            flops -=
+                necessaryFlops(m_stage.model.config(), m_stage.plan().parts, {}, {.tiles = 1.0 * sample.cachedTiles});
+    }
     metrics.flops = flops;
     if (const std::optional<double> peak = peakFlops(device.name); peak && device.dtype == at::kBFloat16)
         metrics.peakShare = flops / (metrics.seconds * *peak * m_stage.plan().memory.share.ranks);

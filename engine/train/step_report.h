@@ -18,7 +18,7 @@ public:
     [[nodiscard]] bool isWorthSaving() const { return m_isWorthSaving; }
 
 private:
-    void addUsage(StepMetrics& metrics, const StepRecord& record) const;
+    void addUsage(StepMetrics& metrics, const StepRecord& record, const StepWork& work) const;
     /// Runs `work` if the step has crossed a multiple of `interval` or ends the stage.
     void ifDue(std::int64_t step, std::int64_t interval, std::string_view what,
                const std::function<void(const Job&)>& work) const;

@@ -32,7 +32,7 @@ StepRunner::StepRunner(const StageContext& stage, const Objective& objective, Me
                        PackLoader::Source packs)
     : m_stage(stage), m_objective(&objective), m_memory(&memory),
       m_loader(*stage.prepared.corpus, stage.prepared.device, objective.augmentation(), std::move(packs),
-               objective.sides()),
+               objective.sides(), stage.model.featureCache()),
       m_runner(stage.model, memory, batchOptionsOf(stage.plan(), stage.model.config())) {}
 
 StepWork StepRunner::next() {

@@ -5,6 +5,7 @@
 #include "engine/base/json.h"
 #include "engine/project/checkpoint_list.h"
 #include "engine/project/packing_settings.h"
+#include "engine/project/reuse_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
 #include "engine/train/data_record.h"
@@ -58,6 +59,7 @@ void createRun(std::span<const Preparation> legs, const RunFolder& destination, 
     frozen.settings.set(setting::kModel.key, run.baseModel().string());
     frozen.settings.set(setting::kMaxTiles.key, corpus.settings()[setting::kMaxTiles]); // the base records the largest
     frozen.settings.set(setting::kPackSearch.key, corpus.settings()[setting::kPackSearch]);
+    frozen.settings.set(setting::kSharePictures.key, corpus.settings()[setting::kSharePictures]);
     frozen.settings.unset(setting::kAdapter.key);
     frozen.settings.unset(setting::kTemplate.key); // the base model has it now, as a copy if it is a file
     for (std::size_t stage = 0; stage < frozen.stages.size(); ++stage)
@@ -139,6 +141,8 @@ std::optional<Project> frozenProject(const RunFolder& run) {
     // Runs of format 1 were planned so, and their place in the data holds only for that plan.
     if (!project.settings.has(setting::kPackSearch.key))
         project.settings.setFromText(setting::kPackSearch.key, "thorough");
+    // Likewise those of formats 1 and 2, which packed each row by itself.
+    if (!project.settings.has(setting::kSharePictures.key)) project.settings.set(setting::kSharePictures.key, false);
     return project;
 }
 

@@ -1,4 +1,5 @@
 tilewright_test(test_gradients tilewright_train LibTorch)
 tilewright_test(test_memory_plan tilewright_train)
 tilewright_test(test_part_plan tilewright_train)
+tilewright_test(test_memory_estimate tilewright_train LibTorch)
 tilewright_test(test_rank_plans tilewright_train)

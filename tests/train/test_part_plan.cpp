@@ -1,4 +1,5 @@
 #include "engine/base/json.h"
+#include "engine/ops/tensor_memory.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
 #include "engine/train/fit/state_bytes.h"
@@ -23,6 +24,18 @@ ModelConfig eightBillion() {
                       "intermediate_size":14336, "num_attention_heads":32, "num_key_value_heads":8, "bias":false,
                       "num_hidden_layers":32, "vocab_size":92553, "tie_word_embeddings":false}})"),
                             "config.json");
+}
+
+/// InternVL2.5-1B's and -2B's shapes.
+ModelConfig smaller(int billions) {
+    ModelConfig config = eightBillion();
+    DecoderConfig& decoder = config.decoder;
+    BlockConfig& block = decoder.block;
+    std::tie(block.width, block.hiddenWidth, block.queryHeads, block.keyValueHeads, block.headSize,
+             decoder.vocabulary) =
+        billions == 1 ? std::tuple(896, 4864, 14, 2, 64, 151674) : std::tuple(2048, 8192, 16, 8, 128, 92553);
+    decoder.layers = 24;
+    return config;
 }
 
 MemoryPlan planOn(const ModelConfig& config, const PartPlans& parts, std::int64_t freeBytes) {
@@ -84,6 +97,32 @@ private Q_SLOTS:
             const std::vector pack(std::min(packTokens / sample.tokens, packTiles / std::max(1, sample.tiles)), sample);
             for (const Piece& piece : plan.split(pack))
                 QVERIFY(plan.activationBytes(piece.work, piece.recomputation) <= plan.freeBytes);
+        }
+    }
+
+    void oneSampleOf8192TokensFitsASmallCard_data() {
+        QTest::addColumn<int>("billions");
+        QTest::addColumn<QString>("stage");
+        QTest::addColumn<qint64>("card");
+        QTest::newRow("2B LoRA") << 2 << "lora" << qint64{10'000'000'000};
+        QTest::newRow("all of the 1B") << 1 << "2" << qint64{24'000'000'000};
+    }
+
+    void oneSampleOf8192TokensFitsASmallCard() {
+        QFETCH(int, billions);
+        QFETCH(QString, stage);
+        QFETCH(qint64, card);
+        const ModelConfig config = smaller(billions);
+        const PartPlans parts = planParts({}, config, {.name = stage.toStdString()}, 0);
+        const MemoryPlan plan = planOn(config, parts, card - kGpuContextBytes);
+        const std::int64_t state = stateBytesOf(parts, config, 2).total();
+        for (const Workload sample : std::vector<Workload>{{8192, 0, 8191}, {8192, 13, 4800}, {8192, 31, 200}}) {
+            const Recomputation chosen = plan.recomputationFor(sample);
+            const std::int64_t activations = plan.activationBytes(sample, chosen);
+            qInfo() << sample.tiles << "tiles: state" << state << "activations" << activations << "recomputed"
+                    << chosen.encoderBlocks << chosen.decoderBlocks << "at least"
+                    << plan.activationBytes(sample, plan.mostRecomputation(sample));
+            QVERIFY(activations <= plan.freeBytes);
         }
     }
 

@@ -1,5 +1,8 @@
 #include "engine/train/fit/activation_bytes.h"
 
+#include "engine/ops/kernels/product_cpu.h"
+#include "engine/ops/products.h"
+
 #include <algorithm>
 
 namespace tilewright {
@@ -10,9 +13,10 @@ using Bytes = std::int64_t;
 constexpr Bytes kFloat = 4;
 constexpr Bytes kCublasWorkspace = 34 << 20;
 
-/// A CPU makes a bfloat16 matrix's gradient whole, and widens it, before adding it to the sums.
+/// On a CPU LibTorch makes a bfloat16 matrix's gradient whole, and widens it, before adding it to the sums.
 Bytes weightGradientBytes(const PassShape& shape, Part part, Bytes elements) {
-    const bool isMadeApart = shape.backend == Backend::Cpu && shape.valueBytes < kFloat && shape.trained.contains(part);
+    const bool isMadeApart = shape.backend == Backend::Cpu && shape.valueBytes < kFloat && !ops::hasOwnProducts() &&
+                             shape.trained.contains(part);
     return isMadeApart ? elements * (shape.valueBytes + kFloat) : 0;
 }
 
@@ -54,7 +58,11 @@ private:
     /// A matrix between the block's width and `other`, where it is stored in 4 bits.
     [[nodiscard]] Bytes unpacked(Bytes other) const { return m_shape.fourBit[m_part] ? other * m_block.width : 0; }
     [[nodiscard]] Bytes matrixAtWork(Bytes other) const {
-        return unpacked(other) + weightGradientBytes(m_shape, m_part, other / m_shape.valueBytes * m_block.width);
+        const Bytes outputs = other / m_shape.valueBytes;
+        // The gradient is cast both ways and the input one way, and the matrix's gradient is made apart.
+        if (m_shape.fp8 && !m_shape.fourBit[m_part])
+            return (m_rows.all * ((2 * outputs) + m_block.width)) + (outputs * m_block.width * kFloat);
+        return unpacked(other) + weightGradientBytes(m_shape, m_part, outputs * m_block.width);
     }
 
     [[nodiscard]] Bytes keptBelow(int layer) const {
@@ -81,8 +89,7 @@ private:
     }
 
     [[nodiscard]] Bytes forward(Bytes needed) const {
-        const bool copiesHidden = drops() || (!m_block.gated && m_block.activation == Activation::QuickGelu);
-        const Bytes atExit = (needed * m_width) + std::max(copiesHidden ? needed * m_hidden : 0, unpacked(m_hidden));
+        const Bytes atExit = (needed * m_width) + std::max(drops() ? needed * m_hidden : 0, unpacked(m_hidden));
         const Bytes whole = frozenTape(needed) + matrixInputs(needed);
         return std::max({whole + atExit, whole - (needed * m_hidden) + unpacked(expanded()),
                          frozenTape(0) + matrixInputs(0) + plainScores(2)});
@@ -91,10 +98,9 @@ private:
     [[nodiscard]] Bytes backward(Bytes needed) const {
         const Bytes rows = m_rows.all;
         const bool spreads = needed < rows;
-        const Bytes activation = m_block.gated ? 0 : (m_block.activation == Activation::QuickGelu ? 2 : 1) * m_hidden;
         const Bytes atWork =
             std::max({(needed * ((m_block.layerScale ? m_width : 0) + (drops() ? m_hidden : 0))) + unpacked(m_hidden),
-                      needed * activation, std::max(needed * m_width, matrixAtWork(expanded())),
+                      std::max(needed * m_width, matrixAtWork(expanded())),
                       (needed * m_query) + (spreads ? rows * m_query : 0) + attentionBackward(),
                       (needed * m_query) + (rows * (fused() + (spreads ? m_width : 0))) +
                           std::max(rows * (drops() ? 2 : 1) * m_width, matrixAtWork(fused()))});
@@ -113,14 +119,15 @@ private:
         const Bytes keys = m_rows.keys;
         const bool branches = keys > rows;
         const Bytes gradients = (rows * m_query) + (keys * m_key * (branches ? 4 : 2)); // branches copy their keys
-        const Bytes joining = (rows * fused()) + (branches ? 2 * rows * m_key : 0);
+        const Bytes summed = m_shape.valueBytes < kFloat ? rows + keys : rows; // their gradients are summed in float32
+        const Bytes working =
+            std::max(gradients + (branches ? (rows * m_key) + floatsFor(summed * m_key) : 0), 2 * rows * fused());
         if (m_shape.backend == Backend::FlashGpu) { // sums the queries' in float32, and has keys' for every query head
             const Bytes byQueryHead = m_key < m_query ? 2 * keys * m_query : 0;
-            return gradients + std::max(joining, floatsFor(rows * m_query) + byQueryHead);
+            return std::max(working, gradients + floatsFor(rows * m_query) + byQueryHead);
         }
         const bool widens = m_shape.valueBytes < kFloat &&
                             (m_shape.backend == Backend::PlainGpu || __builtin_cpu_supports("avx512bf16") == 0);
-        const Bytes working = gradients + joining;
         return (widens ? floatsFor(working + (rows * (fused() + (2 * m_query)))) : working) + plainScores(4);
     }
 
@@ -149,8 +156,7 @@ VisionBytes visionBytesOf(const PassShape& shape, const EncoderConfig& encoder, 
     const Bytes embeddings = tiles * encoder.tokensPerTile() * shape.model.decoder.block.width * shape.valueBytes;
     const Bytes projector = 2 * (features + embeddings);
     VisionBytes bytes{pixels, embeddings,
-                      pixels + std::max({pixels + (pixels * kFloat) + (shape.valueBytes < kFloat ? patches : 0),
-                                         patches + stack.peakWithoutTape(), projector + embeddings})};
+                      pixels + std::max({patches + stack.peakWithoutTape(), projector + embeddings})};
     if (!shape.trained.learnFromImages()) return bytes;
 
     bytes.kept += projector;
@@ -190,6 +196,8 @@ ActivationBytes activationBytesOf(const PassShape& shape, Workload work, Recompu
         bytes.decoder += stack.kept();
         bytes.head +=
             (2 * states) + weightGradientBytes(shape, Part::Decoder, Bytes{decoder.vocabulary} * decoder.block.width);
+        if (shape.backend == Backend::Cpu && shape.valueBytes < kFloat && decoder.vocabulary > kernels::kLongestInner)
+            bytes.head += logits / decoder.vocabulary / shape.valueBytes * decoder.block.width * kFloat; // long sums
         blocks = (3 * states) + stack.peak();
     }
     const Bytes peak = batch + std::max(vision.kept + blocks, vision.peak + (goesBack ? 2 * states : 0));

@@ -28,6 +28,7 @@ struct PassShape {
     Backend backend = Backend::Cpu;
     PerPart<bool> fourBit;
     bool adaptersDrop = false;
+    bool fp8 = false;
 };
 
 /// What one pass allocates, at its peak.

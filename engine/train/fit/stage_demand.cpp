@@ -1,6 +1,7 @@
 #include "engine/train/fit/stage_demand.h"
 
 #include "engine/data/epoch_plan.h"
+#include "engine/project/precision_settings.h"
 #include "engine/project/rank_settings.h"
 #include "engine/project/tuning_settings.h"
 #include "engine/train/fit/state_bytes.h"
@@ -20,11 +21,12 @@ PassShape StageDemand::shape() const {
     PassShape shape = passShapeOf(*config, plan.trained, *device);
     for (const Part part : kParts) shape.fourBit[part] = plan.parts[part].fourBitParameters > 0;
     shape.adaptersDrop = !pairs && plan.settings[setting::kLoraDropout] > 0;
+    shape.fp8 = plan.settings[setting::kFp8];
     return shape;
 }
 
 StateBytes StageDemand::state(StateShare share) const {
-    return stateBytesOf(plan.parts, *config, shape().valueBytes, share);
+    return stateBytesOf(plan.parts, *config, shape().valueBytes, share, plan.settings[setting::kFp8]);
 }
 
 std::int64_t StageDemand::leastActivations() const {

@@ -1,6 +1,8 @@
 #include "engine/train/fit/stage_fit.h"
 
 #include "engine/base/error.h"
+#include "engine/data/pair.h"
+#include "engine/data/picture_groups.h"
 #include "engine/ops/gpu_probe.h"
 #include "engine/ops/host_memory.h"
 #include "engine/ops/tensor_memory.h"
@@ -33,15 +35,55 @@ std::int64_t freeBytesOf(const Device& device, const Settings& settings) {
          demand.device->name, bytesText(std::max<std::int64_t>(demand.freeBytes, 0)),
          limit ? " under --memory-limit" : "",
          remedies.empty() ? "No setting makes it fit; it takes more memory or a smaller model"
-                          : fmt::format("It fits with any one of:\n  {}", fmt::join(remedies, "\n  ")));
+                          : fmt::format("It fits with {}", fmt::join(remedies, "; or with ")));
 }
 
-void addPack(StageMemory& memory, const StageDemand& demand, const MemoryPlan& plan, std::vector<std::int64_t> rows) {
-    std::ranges::stable_partition(rows, [&](std::int64_t row) { return demand.workloadOf(row).tiles > 0; });
-    std::vector<Workload> samples;
-    samples.reserve(rows.size());
-    for (const std::int64_t row : rows) samples.push_back(demand.workloadOf(row));
-    const std::vector<Piece> pieces = plan.split(samples);
+/// The index knows that rows have the same pictures, but not whether their text comes before those or after. So the
+/// first few that follow another in each dataset are read, and the least that they share stands for all.
+class SharedBeginnings {
+public:
+    explicit SharedBeginnings(const StageDemand& demand)
+        : m_demand(demand), m_seen(demand.corpus->project().datasets.size()) {}
+
+    [[nodiscard]] Workload addedBy(std::int64_t row, std::int64_t before) {
+        constexpr int kRowsRead = 16;
+        const Corpus& corpus = *m_demand.corpus;
+        const Workload whole = m_demand.workloadOf(row);
+        const int ofTiles = whole.tiles * m_demand.config->encoder.value_or(EncoderConfig{}).tokensPerTile();
+        Seen& seen = m_seen[corpus.summary(row).dataset];
+        if (seen.rows++ < kRowsRead) {
+            const int shared = sharedTokens(corpus.sample(before).tokens, corpus.sample(row).tokens);
+            seen.sharesTiles = seen.sharesTiles && shared >= ofTiles;
+            seen.text = std::min(seen.text, shared >= ofTiles ? shared - ofTiles : shared);
+        }
+        const int shared = std::min(seen.text + (seen.sharesTiles ? ofTiles : 0), whole.tokens - whole.targets);
+        return {whole.tokens - shared, 0, whole.targets, whole.sharedTokens + shared};
+    }
+
+private:
+    struct Seen {
+        std::int64_t rows = 0;
+        bool sharesTiles = true;
+        int text = std::numeric_limits<int>::max();
+    };
+
+    const StageDemand& m_demand;
+    std::vector<Seen> m_seen;
+};
+
+struct PlannedRow {
+    std::int64_t row;
+    Workload work;
+    std::optional<Workload> added;
+};
+
+void addPack(StageMemory& memory, const MemoryPlan& plan, std::vector<PlannedRow> rows) {
+    std::ranges::stable_partition(rows, [](const PlannedRow& row) { return row.work.tiles > 0; });
+    std::vector<Workload> samples(rows.size());
+    std::vector<std::optional<Workload>> added(rows.size());
+    std::ranges::transform(rows, samples.begin(), &PlannedRow::work);
+    std::ranges::transform(rows, added.begin(), &PlannedRow::added);
+    const std::vector<Piece> pieces = plan.split(samples, added);
     memory.piecesPerPack = std::max(memory.piecesPerPack, static_cast<int>(pieces.size()));
     for (const Piece& piece : pieces) {
         memory.recomputation = {std::max(memory.recomputation.encoderBlocks, piece.recomputation.encoderBlocks),
@@ -49,8 +91,9 @@ void addPack(StageMemory& memory, const StageDemand& demand, const MemoryPlan& p
         const ActivationBytes bytes = activationBytesOf(plan, piece.work, piece.recomputation);
         if (bytes.total() <= memory.activations.total()) continue;
         memory.activations = bytes;
-        const auto members = std::span(rows).subspan(piece.first, piece.count);
-        memory.worstRows.assign(members.begin(), members.end());
+        memory.worstRows.resize(piece.count);
+        std::ranges::transform(std::span(rows).subspan(piece.first, piece.count), memory.worstRows.begin(),
+                               &PlannedRow::row);
     }
 }
 
@@ -79,10 +122,18 @@ StageMemory fitStage(const Preparation& prepared, int stage, const StagePlan& pl
     MemoryPlan pieces = planMemory(demand.shape(), demand.freeBytes - memory.state.total(), at::get_num_threads());
     pieces.forcedBlocks = corpus.settings()[setting::kRecompute];
     const std::int64_t packs = std::min(epoch.packs.packCount(), plan.length.steps * plan.length.packsPerStep);
+    SharedBeginnings beginnings(demand);
     for (std::int64_t pack = 0; pack < packs; ++pack) {
-        std::vector<std::int64_t> rows;
-        for (const std::uint32_t member : epoch.packs.pack(pack)) rows.push_back(epoch.samples[member].row);
-        addPack(memory, demand, pieces, std::move(rows));
+        std::vector<SampleKey> samples;
+        for (const std::uint32_t member : epoch.packs.pack(pack))
+            samples.push_back({.row = epoch.samples[member].row, .copy = epoch.samples[member].copy});
+        std::vector<PlannedRow> rows;
+        for (auto sample = samples.begin(); const std::size_t size : groupSizesIn(samples, corpus))
+            for (std::size_t member = 0; member < size; ++member, ++sample)
+                rows.push_back(
+                    {sample->row, demand.workloadOf(sample->row),
+                     member > 0 ? std::optional(beginnings.addedBy(sample->row, rows.back().row)) : std::nullopt});
+        addPack(memory, pieces, std::move(rows));
     }
     return memory;
 }

@@ -27,7 +27,7 @@ Blocks blocksOf(const ModelConfig& config, Part part) {
 
 } // namespace
 
-StateBytes stateBytesOf(const PartPlans& parts, const ModelConfig& config, int valueBytes, StateShare share) {
+StateBytes stateBytesOf(const PartPlans& parts, const ModelConfig& config, int valueBytes, StateShare share, bool fp8) {
     const bool isShared = share.ranks > 1;
     StateBytes bytes;
     for (const Part part : kParts) {
@@ -37,6 +37,7 @@ StateBytes stateBytesOf(const PartPlans& parts, const ModelConfig& config, int v
             (plan.fourBitParameters / 2) + (plan.fourBitParameters / kernels::kNf4Block * kFloat);
         std::int64_t ofBlocks = packed + ((blocks.parameters - plan.fourBitParameters) * valueBytes);
         if (isShared && share.weights) ofBlocks = (ofBlocks / share.ranks) + (kBlocksAtOnce * ofBlocks / blocks.layers);
+        if (fp8 && !isShared) ofBlocks += 2 * (blocks.parameters - plan.fourBitParameters); // a cast each way
         // An adapter's B is held again in a wider matrix.
         bytes.weights += ofBlocks + ((plan.parameters - blocks.parameters + (2 * plan.adapterParameters)) * valueBytes);
 

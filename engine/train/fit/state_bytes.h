@@ -5,8 +5,8 @@
 
 namespace tilewright {
 
-/// For a model that computes in values of `valueBytes`.
+/// For a model that computes in values of `valueBytes`, with its blocks' products perhaps in `fp8`.
 [[nodiscard]] StateBytes stateBytesOf(const PartPlans& parts, const ModelConfig& config, int valueBytes,
-                                      StateShare share = {});
+                                      StateShare share = {}, bool fp8 = false);
 
 } // namespace tilewright

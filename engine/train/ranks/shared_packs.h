@@ -14,6 +14,7 @@ public:
 
     /// Deals the samples of `packs` into new packs of equal arithmetic, the same number for every rank. So the ranks'
     /// first packs take equally long, as do their second. A pack is empty if there are too few samples.
+    /// Samples that share their pictures stay together.
     void add(std::span<const PackOrder> packs, const StageContext& stage, const Corpus& corpus);
     void put(Message& message) const;
 
@@ -24,6 +25,7 @@ public:
 
 private:
     std::vector<SampleKey> m_samples;
+    std::vector<std::uint8_t> m_follows;           ///< of each sample: it shares the pictures of the one before
     std::vector<std::vector<std::size_t>> m_packs; ///< indices into m_samples; the ranks take turns
 };
 
