@@ -13,21 +13,28 @@ namespace {
 constexpr double kMostPixels = 1024 * 768;
 constexpr int kInkContrast = 24;
 
-std::vector<std::uint8_t> brightnessOf(const Image& image) {
+[[gnu::target_clones("avx2", "default")]] std::vector<std::uint8_t> brightnessOf(const Image& image) {
     std::vector<std::uint8_t> grey(image.size.area());
-    for (std::size_t at = 0; at < grey.size(); ++at) {
-        const std::uint8_t* pixel = &image.pixels[at * kChannels];
-        grey[at] = ((77 * pixel[0]) + (150 * pixel[1]) + (29 * pixel[2]) + 128) / 256;
+    for (const std::uint8_t* pixel = image.pixels.data(); std::uint8_t& level : grey) {
+        level = static_cast<std::uint16_t>((77 * pixel[0]) + (150 * pixel[1]) + (29 * pixel[2]) + 128) / 256;
+        pixel += kChannels;
     }
     return grey;
 }
 
 double inkOf(const Image& image) {
-    std::array<std::array<std::int64_t, 256>, kChannels> counts{};
-    for (std::size_t at = 0; at < image.pixels.size(); at += kChannels)
-        for (int channel = 0; channel < kChannels; ++channel) ++counts[channel][image.pixels[at + channel]];
+    // Neighbours are mostly alike, and would wait for each other's count if they shared one.
+    constexpr std::size_t kApart = std::size_t{4} * kChannels;
+    std::array<std::array<std::int32_t, 256>, kApart> counts{};
+    for (std::size_t at = 0; at < image.pixels.size(); at += kApart) {
+#pragma GCC unroll 12
+        for (std::size_t own = 0; own < kApart; ++own)
+            if (at + own < image.pixels.size()) ++counts[own][image.pixels[at + own]];
+    }
+    for (std::size_t own = kChannels; own < kApart; ++own)
+        std::ranges::transform(counts[own], counts[own % kChannels], counts[own % kChannels].begin(), std::plus());
     std::int64_t most = 0;
-    for (const auto& levels : counts) {
+    for (const auto& levels : std::span(counts).first<kChannels>()) {
         const auto background = std::ranges::max_element(levels) - levels.begin();
         std::int64_t ink = 0;
         for (int level = 0; level < std::ssize(levels); ++level)
@@ -40,8 +47,8 @@ double inkOf(const Image& image) {
 /// Crete et al., "The blur effect" (2007): the share of the differences between neighbours that survives more blur.
 /// The sharper direction counts, as stripes have no edges in one. Squares keep smooth backgrounds from outweighing
 /// edges.
-double blurOf(std::span<const std::uint8_t> grey, ImageSize size) {
-    constexpr std::int64_t box = 9;
+[[gnu::target_clones("avx2", "default")]] double blurOf(std::span<const std::uint8_t> grey, ImageSize size) {
+    constexpr int box = 9;
     double least = 1;
     for (const bool isDown : {false, true}) {
         const std::int64_t step = isDown ? size.width : 1;
@@ -50,10 +57,10 @@ double blurOf(std::span<const std::uint8_t> grey, ImageSize size) {
         for (std::int64_t y = 0; y < size.height - (isDown ? box : 0); ++y) {
             const std::uint8_t* row = &grey[y * size.width];
             for (std::int64_t x = 0; x < size.width - (isDown ? 0 : box); ++x) {
-                const std::int64_t sharp = box * std::abs(row[x + (5 * step)] - row[x + (4 * step)]);
-                const std::int64_t blurred = std::abs(row[x + (box * step)] - row[x]);
-                all += sharp * sharp;
-                surviving += sharp * std::min(sharp, blurred);
+                const int sharp = box * std::abs(row[x + (5 * step)] - row[x + (4 * step)]);
+                const int blurred = std::abs(row[x + (box * step)] - row[x]);
+                all += static_cast<std::uint32_t>(sharp * sharp);
+                surviving += static_cast<std::uint32_t>(sharp * std::min(sharp, blurred));
             }
         }
         if (all > 0) least = std::min(least, static_cast<double>(surviving) / static_cast<double>(all));

@@ -4,6 +4,7 @@
 #include "engine/base/parallel.h"
 #include "engine/base/random.h"
 #include "engine/curate/parallel_union.h"
+#include "engine/curate/row_groups.h"
 
 #include <algorithm>
 #include <atomic>
@@ -55,8 +56,6 @@ std::vector<Pair> copiesInOrder(std::int64_t order, std::span<const PictureSigna
 std::int32_t confirmedAmong(std::span<Pair> candidates, std::span<const PictureSignature* const> pictures,
                             const PixelsOf& pixelsOf) {
     const std::int32_t later = candidates.front().first;
-    for (const Pair& pair : candidates)
-        if (pictures[pair.second]->pixelHash == pictures[later]->pixelHash) return pair.second;
     std::ranges::stable_sort(candidates, {},
                              [&](const Pair& pair) { return distanceOf(*pictures[later], *pictures[pair.second]); });
     try {
@@ -76,13 +75,16 @@ std::vector<std::int32_t> findOriginals(std::span<const PictureSignature* const>
     std::vector<Pair> copies = parallelUnion<Pair>(kOrders, threads, job, "Comparing the pictures",
                                                    [&](std::int64_t order) { return copiesInOrder(order, pictures); });
 
-    std::vector<std::span<Pair>> candidates; // of each picture that has any
+    std::vector<std::uint64_t> hashes(pictures.size());
+    std::ranges::transform(pictures, hashes.begin(), &PictureSignature::pixelHash);
+    std::vector<std::int32_t> originals = RowGroups::ofEqual(hashes).firstRows();
+    std::erase_if(copies, [&](const Pair& pair) { return originals[pair.first] != pair.first; });
+
+    std::vector<std::span<Pair>> candidates; // of each picture that has any, and is no exact copy
     for (auto first = copies.begin(); first != copies.end();) {
         const auto last = std::ranges::upper_bound(first, copies.end(), first->first, {}, &Pair::first);
         candidates.emplace_back(std::exchange(first, last), last);
     }
-    std::vector<std::int32_t> originals(pictures.size());
-    std::iota(originals.begin(), originals.end(), 0);
     std::atomic<std::int64_t> done = 0;
     parallelFor(std::ssize(candidates), threads, [&](std::int64_t index) {
         originals[candidates[index].front().first] = confirmedAmong(candidates[index], pictures, pixelsOf);

@@ -103,7 +103,7 @@ void compareWritten(const fs::path& folder, const StoredModel& model, at::Scalar
 } // namespace
 
 std::string recordedTemplateName(const std::string& nameOrFile) {
-    return fs::path(nameOrFile).has_parent_path() ? std::string("./") + kOwnTemplateFile : nameOrFile;
+    return fs::path(nameOrFile).has_parent_path() ? fmt::format("./{}", kOwnTemplateFile) : nameOrFile;
 }
 
 void writeChatFiles(const fs::path& folder, const StoredModel& model, const Tokenizer& tokenizer,
