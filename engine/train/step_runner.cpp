@@ -82,8 +82,10 @@ StepWork StepRunner::attempt(std::vector<PackOrder>& taken) {
     return work;
 }
 
-int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory) {
+int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory, const RowSieve& sieve) {
     PackOrder order{.rowsOfStep = stage.plan().memory.worstRows};
+    std::erase_if(order.rowsOfStep, [&](std::int64_t row) { return sieve && sieve(row, {}) != Load{}; });
+    if (order.rowsOfStep.empty()) return 0;
     for (const std::int64_t row : order.rowsOfStep) order.samples.push_back({.row = row});
     int copies = stage.prepared.ranks ? stage.prepared.ranks->size() : 1; // so that each rank is dealt one
     const auto next = [&] {
@@ -98,6 +100,7 @@ int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPl
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): a row that cannot be read is for its own step to report
     }
     stage.model.parameters().flat().gradients.zero_();
+    resetPeakTensorBytes(stage.model.device());
     return shortages;
 }
 

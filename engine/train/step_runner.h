@@ -35,7 +35,8 @@ private:
 };
 
 /// Runs the stage's worst rows forward and backward, and leaves the gradient zero: a run that cannot fit fails now,
-/// and one whose plan was too bold has a smaller `memory`. Returns how often memory ran out.
-int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory);
+/// and one whose plan was too bold has a smaller `memory`. Rows that `sieve` leaves out or changes are not tried.
+/// Returns how often memory ran out.
+int tryWorstPack(const StageContext& stage, const Objective& objective, MemoryPlan& memory, const RowSieve& sieve = {});
 
 } // namespace tilewright

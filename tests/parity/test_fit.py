@@ -55,6 +55,16 @@ def test_the_plan_is_within_a_tenth_of_what_the_run_takes(demo, tmp_path, stage,
     assert disk["total"] / 2 < size_of(tmp_path / "run") <= disk["total"]
 
 
+def test_the_plan_is_for_a_ranks_share_of_a_pack(demo, tmp_path):
+    """On rows of one size, since the metrics have the peak of rank 0 alone."""
+    rows = json_lines(demo[0].read_text())
+    write_rows(demo[0].with_name("short.jsonl"), [row for number, row in enumerate(rows) if number % 10])
+    options = [demo[0].with_name("short.jsonl"), *demo[1:], "--stage", "2", "--dtype", "float32", "--steps", 3]
+    plan = results("train", *options, "--ranks", 2, "--set", "sample_rows=0", "--out", tmp_path / "run")[0]
+    peak = max(line["memory_bytes"] for line in lines_of(tmp_path / "run"))
+    assert plan["stages"][0]["memory_bytes"]["total"] == pytest.approx(peak, rel=0.1)
+
+
 def test_a_step_that_runs_out_is_redone_to_the_same_gradient(demo, tmp_path):
     options = [*demo, "--stage", "2", "--dtype", "float32", "--steps", 6, "--packs-per-step", 2, "--lr", 1e-3]
     tight = limit_that_needs_recomputation(*options)

@@ -11,6 +11,7 @@
 #include "engine/project/setting_list.h"
 #include "engine/train/fit/remedies.h"
 #include "engine/train/ranks/rank_place.h"
+#include "engine/train/ranks/shared_packs.h"
 #include "engine/train/recipe.h"
 
 #include <ATen/Parallel.h>
@@ -71,6 +72,23 @@ private:
     std::vector<Seen> m_seen;
 };
 
+/// With their groups, and as they are dealt out if there are several ranks.
+std::vector<PackOrder> packsOfStep(const StageDemand& demand, const EpochPlan& epoch, std::int64_t firstPack) {
+    std::vector<PackOrder> packs(
+        std::min<std::int64_t>(demand.plan.length.packsPerStep, epoch.packs.packCount() - firstPack));
+    for (std::int64_t index = firstPack; PackOrder& pack : packs) {
+        for (const std::uint32_t member : epoch.packs.pack(index++))
+            pack.samples.push_back({.row = epoch.samples[member].row, .copy = epoch.samples[member].copy});
+        pack.groupSizes = groupSizesIn(pack.samples, *demand.corpus);
+    }
+    if (demand.ranks == 1) return packs;
+    SharedPacks dealt;
+    dealt.add(packs, *demand.config, demand.plan, *demand.corpus, demand.ranks);
+    packs.clear();
+    for (std::size_t index = 0; index < dealt.packCount(); ++index) packs.push_back(dealt.pack(index));
+    return packs;
+}
+
 struct PlannedRow {
     std::int64_t row;
     Workload work;
@@ -123,17 +141,16 @@ StageMemory fitStage(const Preparation& prepared, int stage, const StagePlan& pl
     pieces.forcedBlocks = corpus.settings()[setting::kRecompute];
     const std::int64_t packs = std::min(epoch.packs.packCount(), plan.length.steps * plan.length.packsPerStep);
     SharedBeginnings beginnings(demand);
-    for (std::int64_t pack = 0; pack < packs; ++pack) {
-        std::vector<SampleKey> samples;
-        for (const std::uint32_t member : epoch.packs.pack(pack))
-            samples.push_back({.row = epoch.samples[member].row, .copy = epoch.samples[member].copy});
-        std::vector<PlannedRow> rows;
-        for (auto sample = samples.begin(); const std::size_t size : groupSizesIn(samples, corpus))
-            for (std::size_t member = 0; member < size; ++member, ++sample)
-                rows.push_back(
-                    {sample->row, demand.workloadOf(sample->row),
-                     member > 0 ? std::optional(beginnings.addedBy(sample->row, rows.back().row)) : std::nullopt});
-        addPack(memory, pieces, std::move(rows));
+    for (std::int64_t first = 0; first < packs; first += plan.length.packsPerStep) {
+        for (const PackOrder& pack : packsOfStep(demand, epoch, first)) {
+            std::vector<PlannedRow> rows;
+            for (auto sample = pack.samples.begin(); const std::size_t size : pack.groupSizes)
+                for (std::size_t member = 0; member < size; ++member, ++sample)
+                    rows.push_back(
+                        {sample->row, demand.workloadOf(sample->row),
+                         member > 0 ? std::optional(beginnings.addedBy(sample->row, rows.back().row)) : std::nullopt});
+            addPack(memory, pieces, std::move(rows));
+        }
     }
     return memory;
 }

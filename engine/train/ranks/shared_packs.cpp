@@ -16,7 +16,8 @@ void SharedPacks::put(Message& message) const {
     message.put(m_packs);
 }
 
-void SharedPacks::add(std::span<const PackOrder> packs, const StageContext& stage, const Corpus& corpus) {
+void SharedPacks::add(std::span<const PackOrder> packs, const ModelConfig& model, const StagePlan& plan,
+                      const Corpus& corpus, std::size_t ranks) {
     std::vector<double> costs; // of each group
     std::vector<std::size_t> starts;
     for (const PackOrder& pack : packs) {
@@ -28,16 +29,14 @@ void SharedPacks::add(std::span<const PackOrder> packs, const StageContext& stag
                 m_follows.push_back(member > 0 ? 1 : 0);
                 const RowSummary row = corpus.summary(key->row);
                 const int ofTiles =
-                    member > 0 ? row.load.tiles * stage.model.config().encoder.value_or(EncoderConfig{}).tokensPerTile()
-                               : 0;
+                    member > 0 ? row.load.tiles * model.encoder.value_or(EncoderConfig{}).tokensPerTile() : 0;
                 shape = {shape.tokens + row.load.tokens - ofTiles, static_cast<double>(row.load.tiles),
                          shape.supervised + row.supervisedTokens};
             }
-            costs.push_back(necessaryFlops(stage.model.config(), stage.plan().parts, stage.plan().trained, shape));
+            costs.push_back(necessaryFlops(model, plan.parts, plan.trained, shape));
         }
     }
     starts.push_back(m_samples.size());
-    const std::size_t ranks = stage.prepared.ranks->size();
     for (const std::vector<std::size_t>& groups : dealEvenly(costs, (packs.size() + ranks - 1) / ranks * ranks)) {
         std::vector<std::size_t>& pack = m_packs.emplace_back();
         for (const std::size_t group : groups)
@@ -47,15 +46,18 @@ void SharedPacks::add(std::span<const PackOrder> packs, const StageContext& stag
 
 std::vector<PackOrder> SharedPacks::packsOf(const Ranks& ranks) const {
     std::vector<PackOrder> own;
-    for (std::size_t pack = ranks.rank(); pack < m_packs.size(); pack += ranks.size()) {
-        PackOrder& order = own.emplace_back();
-        for (const std::size_t sample : m_packs[pack]) {
-            order.samples.push_back(m_samples[sample]);
-            if (m_follows[sample] == 0) order.groupSizes.emplace_back();
-            ++order.groupSizes.back();
-        }
-    }
+    for (std::size_t index = ranks.rank(); index < m_packs.size(); index += ranks.size()) own.push_back(pack(index));
     return own;
+}
+
+PackOrder SharedPacks::pack(std::size_t index) const {
+    PackOrder order;
+    for (const std::size_t sample : m_packs[index]) {
+        order.samples.push_back(m_samples[sample]);
+        if (m_follows[sample] == 0) order.groupSizes.emplace_back();
+        ++order.groupSizes.back();
+    }
+    return order;
 }
 
 std::vector<SampleLoss> SharedPacks::gather(const Ranks& ranks, std::span<const SampleLoss> own) const {

@@ -31,7 +31,8 @@ void shareOut(const StageContext& stage, const Corpus& corpus, const MemoryPlan&
     for (std::size_t first = 0, end = 1; end <= packs.size(); ++end) {
         const bool isLast = end == packs.size();
         if (!isLast && (asInTraining ? !packs[end - 1].endsStep : end % ranks.size() != 0)) continue;
-        shared.add(std::span(packs).subspan(first, end - first), stage, corpus);
+        shared.add(std::span(packs).subspan(first, end - first), stage.model.config(), stage.plan(), corpus,
+                   stage.prepared.ranks->size());
         first = end;
         if (!isLast && shared.packCount() < kPacksPerOrder * ranks.size()) continue;
         Message order = Message::of(Order::Score, Scoring{&corpus != stage.prepared.corpus.get(), asInTraining});

@@ -39,7 +39,7 @@ std::optional<SharedSteps::Step> SharedSteps::planStep() const {
         step.packSizes.push_back(pack->samples.size());
         packs.push_back(*std::move(pack));
     }
-    step.packs.add(packs, m_stage, *m_stage.prepared.corpus);
+    step.packs.add(packs, m_stage.model.config(), m_stage.plan(), *m_stage.prepared.corpus, m_ranks->size());
     step.rows = packs.front().rowsOfStep;
     step.after = packs.back().after;
     return step;
