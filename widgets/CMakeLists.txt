@@ -9,7 +9,7 @@ function(tilewright_qt_library name)
 endfunction()
 
 tilewright_qt_library(tilewright_widgets
-    background_job.cpp colours.cpp draft.cpp panel_parts.cpp plain_text.cpp selection.cpp)
+    background_job.cpp colours.cpp draft.cpp panel_parts.cpp plain_text.cpp selection.cpp translation.cpp)
 target_link_libraries(tilewright_widgets PUBLIC tilewright_base)
 
 tilewright_qt_library(tilewright_panels

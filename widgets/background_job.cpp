@@ -1,5 +1,7 @@
 #include "widgets/background_job.h"
 
+#include "widgets/translation.h"
+
 #include <chrono>
 #include <mutex>
 #include <optional>
@@ -78,7 +80,7 @@ void BackgroundJob::announceProgress() {
     std::unique_lock lock(m_request->mutex);
     const auto progress = std::exchange(m_request->unannounced, std::nullopt);
     lock.unlock();
-    if (progress) Q_EMIT progressed(QString::fromStdString(progress->task), progress->done, progress->total);
+    if (progress) Q_EMIT progressed(phaseText(QString::fromStdString(progress->task)), progress->done, progress->total);
 }
 
 } // namespace tilewright

@@ -1,6 +1,7 @@
 #include "widgets/panel_parts.h"
 
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -86,7 +87,7 @@ QLabel* headingLabel(const QString& text, double scale) {
 }
 
 QPushButton* buttonFor(QAction* action) {
-    auto* button = new QPushButton(action->text().remove(u'&'));
+    auto* button = new QPushButton(withoutMnemonic(action->text()));
     button->setToolTip(action->toolTip());
     button->setEnabled(action->isEnabled());
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);

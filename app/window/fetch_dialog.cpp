@@ -7,6 +7,7 @@
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
+#include "widgets/translation.h"
 
 #include <QCheckBox>
 #include <QPlainTextEdit>
@@ -14,11 +15,7 @@
 namespace tilewright {
 namespace {
 
-constexpr std::size_t kMostNamedFailures = 1000;
-
-QString tr(const char* text) {
-    return CommandDialog::tr(text);
-}
+constexpr std::size_t kMostNamedFailures{1000};
 
 QString listOfHosts(const Corpus& corpus) {
     QStringList lines;

@@ -1,4 +1,5 @@
 #include "app/window/flat_style.h"
+#include "app/window/language.h"
 #include "app/window/main_window.h"
 #include "app/window/theme.h"
 #include "engine/remote/run_address.h"
@@ -21,6 +22,7 @@ int main(int argc, char** argv) {
     if (zooms) qunsetenv(kScaleVariable); // programs that this one starts have their own
     QApplication::setStyle(new tilewright::FlatStyle);
     const tilewright::DesktopScheme desktop;
+    const tilewright::Language language;
 
     QCommandLineParser parser;
     parser.addHelpOption();

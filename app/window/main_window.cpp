@@ -126,7 +126,7 @@ void MainWindow::noteAsRecent() {
 }
 
 void MainWindow::offerRestart() {
-    const int answer = ask(this, tr("The zoom applies from the next start. Start again now? Runs go on meanwhile."),
+    const int answer = ask(this, tr("This applies from the next start. Start again now? Runs go on meanwhile."),
                            QMessageBox::Yes | QMessageBox::No);
     if (answer != QMessageBox::Yes || !close()) return;
     QProcess::startDetached(QApplication::applicationFilePath(),

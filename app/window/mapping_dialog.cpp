@@ -10,6 +10,7 @@
 #include "widgets/plain_text.h"
 #include "widgets/run/command_status.h"
 #include "widgets/tiles/tiled_image.h"
+#include "widgets/translation.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -127,13 +128,13 @@ QLayout* MappingDialog::makeForm() {
     for (const auto& each : {kMapQuestion, kMapAnswer, kMapImages, kMapVideos, kMapSystem, kMapRejected, kMapEach}) {
         auto* editor = m_editors[each.key] =
             new QPlainTextEdit(toQString(m_project.datasets[m_dataset].settings[each]));
-        editor->setAccessibleName(toQString(each.label));
-        editor->setPlaceholderText(toQString(each.help));
+        editor->setAccessibleName(engineText(each.label));
+        editor->setPlaceholderText(engineText(each.help));
         editor->setTabChangesFocus(true);
         editor->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         const int lines = each.key == kMapQuestion.key || each.key == kMapAnswer.key ? 2 : 1;
         editor->setFixedHeight((lines * fontMetrics().lineSpacing()) + 12);
-        form->addRow(toQString(each.label), editor);
+        form->addRow(engineText(each.label), editor);
         connect(editor, &QPlainTextEdit::textChanged, this, &MappingDialog::preview);
     }
     return form;

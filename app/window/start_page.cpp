@@ -6,6 +6,7 @@
 #include "widgets/colours.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -27,7 +28,7 @@ enum Role : std::uint16_t { PathRole = Qt::UserRole, PlaceRole, RemarkRole };
 class ActionCard : public QAbstractButton {
 public:
     ActionCard(QAction* action, bool prominent) : m_prominent(prominent) {
-        setText(action->iconText());
+        setText(withoutMnemonic(action->text()));
         setAccessibleDescription(action->statusTip());
         setAttribute(Qt::WA_Hover);
         setCursor(Qt::PointingHandCursor);

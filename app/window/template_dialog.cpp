@@ -12,16 +12,13 @@
 #include "widgets/run/command_status.h"
 #include "widgets/settings/template_box.h"
 #include "widgets/tokens/token_text.h"
+#include "widgets/translation.h"
 
 #include <QPlainTextEdit>
 
 namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
-
-QString tr(const char* text) {
-    return CommandDialog::tr(text);
-}
 
 void requireTemplate(const std::string& text) {
     const CommandFiles scratch;

@@ -1,6 +1,7 @@
 #include "app/window/theme.h"
 
 #include "app/window/appearance.h"
+#include "app/window/language.h"
 #include "widgets/colours.h"
 
 #include <QActionGroup>
@@ -67,6 +68,14 @@ void addAppearanceMenus(QMenu& menu, std::function<void()> restart) {
     for (const int zoom : kZooms)
         addChoice(zooms, DesktopScheme::tr("%1%").arg(zoom), zoom == chosenZoom(), [zoom, restart] {
             QSettings().setValue(kZoomKey, zoom);
+            restart();
+        });
+    QMenu* languages = menu.addMenu(DesktopScheme::tr("Lan&guage"));
+    for (const auto& [text, name] : {std::pair(DesktopScheme::tr("As the D&esktop"), QString()),
+                                     {QStringLiteral("English"), QStringLiteral("en")},
+                                     {QStringLiteral("简体中文"), QStringLiteral("zh_CN")}})
+        addChoice(languages, text, name == QSettings().value(kLanguageKey).toString(), [name = name, restart] {
+            name.isEmpty() ? QSettings().remove(kLanguageKey) : QSettings().setValue(kLanguageKey, name);
             restart();
         });
 }

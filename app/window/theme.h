@@ -12,7 +12,7 @@ namespace tilewright {
 /// Gives the application the user's theme: light, dark, or by default whichever the desktop has.
 void applyTheme();
 
-/// Submenus for the theme and the zoom, which are kept for the next start. `restart` is called to apply a zoom.
+/// Submenus for the theme, the zoom and the language, which are kept. `restart` is called to apply the last two.
 void addAppearanceMenus(QMenu& menu, std::function<void()> restart);
 
 /// In percent, on top of the screen's own scale. Qt takes it only before the application exists.

@@ -4,6 +4,7 @@
 #include "widgets/corpus_panel.h"
 #include "widgets/edits/review_bar.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QGuiApplication>
 
@@ -18,7 +19,13 @@ constexpr int kFiguresWithOwnColumn = 2;
 
 QString asTitle(std::string_view name) {
     QString title = toQString(name).replace(u'_', u' ').replace(u'-', u' ');
-    return title.replace(0, 1, title.front().toUpper());
+    return engineText(title.replace(0, 1, title.front().toUpper()).toStdString());
+}
+
+QString partsText(std::string_view list) {
+    QStringList parts = toQString(list).split(QStringLiteral(", "));
+    for (QString& part : parts) part = engineText(part.toStdString());
+    return parts.join(FoundModel::tr(", "));
 }
 
 QString lineOf(std::string_view text) {
@@ -43,6 +50,10 @@ QString remarksOn(const RuleFlags& flags, std::int64_t row) {
 
 QString titleOf(const Figure& figure) {
     return figure.isScore ? toQString(figure.name) : asTitle(figure.name);
+}
+
+QString explanationOf(const Figure& figure) {
+    return toQString(figure.name + ": ") + engineText(figure.help);
 }
 
 QString titleOf(const RuleSpec& rule) {
@@ -94,7 +105,7 @@ void FoundModel::loadTexts(int position) {
                                                                             : textOf(preview.conversation, Role::User)),
                                   lineOf(textOf(preview.conversation, Role::Assistant))};
                     if (row != first && flags->table().survey())
-                        texts[row].differs = toQString(differenceOf(flags->table(), row, first));
+                        texts[row].differs = partsText(differenceOf(flags->table(), row, first));
                 } catch (const Error& error) {
                     texts[row].question = toQString(error.what());
                 }
@@ -189,8 +200,7 @@ QVariant FoundModel::headerData(int section, Qt::Orientation orientation, int ro
     const Figure* figure = figureOf(section);
     const bool isText = section >= Dataset && section < FirstFigure;
     if (role == Qt::TextAlignmentRole) return (Qt::AlignVCenter | (isText ? Qt::AlignLeft : Qt::AlignRight)).toInt();
-    if (role == Qt::ToolTipRole && figure != nullptr)
-        return plainToolTip(toQString(figure->name + ": " + figure->help));
+    if (role == Qt::ToolTipRole && figure != nullptr) return plainToolTip(explanationOf(*figure));
     if (role != Qt::DisplayRole) return {};
     if (section >= FirstFigure) return figure != nullptr ? titleOf(*figure) : QString();
     return QStringList{tr("Row"),    tr("Group"),      tr("Dataset"), tr("Question"),

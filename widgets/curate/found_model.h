@@ -52,6 +52,7 @@ private:
 
 /// As users see it: "longest_answer" is "Longest answer". A score keeps its name.
 [[nodiscard]] QString titleOf(const Figure& figure);
+[[nodiscard]] QString explanationOf(const Figure& figure);
 [[nodiscard]] QString titleOf(const RuleSpec& rule);
 
 } // namespace tilewright

@@ -22,8 +22,7 @@ void listFigures(QComboBox& box, const Curation& curation, std::string_view chos
         box.clear();
         for (const Figure& figure : figures) {
             box.addItem(titleOf(figure), toQString(figure.name));
-            box.setItemData(box.count() - 1, plainToolTip(toQString(figure.name + ": " + figure.help)),
-                            Qt::ToolTipRole);
+            box.setItemData(box.count() - 1, plainToolTip(explanationOf(figure)), Qt::ToolTipRole);
         }
     }
     box.setCurrentIndex(box.findData(toQString(chosen)));

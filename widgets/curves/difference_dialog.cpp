@@ -5,6 +5,7 @@
 #include "widgets/colours.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -17,7 +18,7 @@ namespace {
 constexpr int kFirstRunColumn = 2;
 
 QString subjectText(const std::string& subject) {
-    if (const SettingSpec* spec = findSpec(subject)) return toQString(spec->label);
+    if (const SettingSpec* spec = findSpec(subject)) return engineText(spec->label);
     if (subject.starts_with("change/")) return DifferenceDialog::tr("Change in mid-run");
     return subject == "edits" ? DifferenceDialog::tr("Edits") : DifferenceDialog::tr("Datasets");
 }

@@ -5,6 +5,7 @@
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 #include "widgets/selection.h"
+#include "widgets/translation.h"
 
 #include <QAbstractButton>
 #include <QBoxLayout>
@@ -33,7 +34,7 @@ public:
         if (!index.isValid() || role != Qt::DisplayRole) return {};
         const Orphan& orphan = m_corpus->orphans()[index.row()];
         return QStringList{toQString(orphan.dataset()), QString::number(orphan.row().line),
-                           toQString(describe(orphan.operation->change)), toQString(describe(orphan.cause))}
+                           toQString(describe(orphan.operation->change)), engineText(describe(orphan.cause))}
             .value(index.column());
     }
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {

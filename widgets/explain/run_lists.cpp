@@ -4,8 +4,8 @@
 #include "widgets/explain/fact_table.h"
 #include "widgets/explain/step_rows.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
-#include <QCoreApplication>
 #include <QDateTime>
 #include <QLocale>
 
@@ -13,13 +13,7 @@
 #include <ranges>
 
 namespace tilewright {
-namespace {
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("RunLists", text);
-}
-
-} // namespace
+namespace {} // namespace
 
 QString dataText(const RunEvent& event) {
     QStringList parts;

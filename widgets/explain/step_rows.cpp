@@ -1,8 +1,8 @@
 #include "widgets/explain/step_rows.h"
 
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
-#include <QCoreApplication>
 #include <QLocale>
 
 #include <algorithm>
@@ -13,10 +13,6 @@ namespace tilewright {
 namespace {
 
 constexpr std::size_t kLeadingRows = 5;
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("StepRows", text);
-}
 
 } // namespace
 

@@ -5,6 +5,7 @@
 #include "widgets/colours.h"
 #include "widgets/plain_text.h"
 #include "widgets/settings/project_edits.h"
+#include "widgets/translation.h"
 
 #include <QGuiApplication>
 #include <QLocale>
@@ -95,9 +96,9 @@ QVariant MixtureModel::headerData(int section, Qt::Orientation orientation, int 
     if (orientation != Qt::Horizontal || section < 0 || section >= kColumns) return {};
     const std::array<std::pair<QString, QString>, kColumns> headers{{
         {tr("Dataset"), tr("Ticked if the stage trains on it")},
-        {tr("Repeat"), toQString(setting::kRepeat.help)},
+        {tr("Repeat"), engineText(setting::kRepeat.help)},
         {tr("Tiles"), tr("The grid's limit for one sample; auto: the project's")},
-        {tr("Augment"), toQString(setting::kAugment.help)},
+        {tr("Augment"), engineText(setting::kAugment.help)},
         {tr("Per epoch"), tr("Rows in an epoch, repeats included")},
         {tr("Rows"), tr("The share of the epoch's rows")},
         {tr("Tokens"), tr("The share of the epoch's tokens, image tokens included")},

@@ -73,8 +73,9 @@ void PackerComparison::setPacks(const std::shared_ptr<const StagePacks>& packs) 
                         m_fills = std::move(fills);
                         m_message.clear();
                         setAccessibleDescription(
-                            tr("Best fit needs %1 packs, and InternVL's buffers need %2.")
-                                .arg(countText(m_fills[0].statistics.packs), countText(m_fills[1].statistics.packs)));
+                            tr("Best fit needs %1, and InternVL's buffers need %2.")
+                                .arg(countText(m_fills[0].statistics.packs, tr("%1 pack"), tr("%1 packs")),
+                                     countText(m_fills[1].statistics.packs)));
                         update();
                     });
 }

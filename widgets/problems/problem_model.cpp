@@ -3,6 +3,7 @@
 #include "widgets/colours.h"
 #include "widgets/corpus_panel.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QGuiApplication>
 
@@ -59,8 +60,8 @@ QVariant ProblemModel::data(const QModelIndex& index, int role) const {
     switch (index.column()) {
     case Row: return QString::number(row);
     case DatasetAndLine: return twoLines(toQString(finding.dataset), tr("line %1").arg(finding.line));
-    case CodeAndFate: return twoLines(toQString(finding.code), outcomeText(finding.fate));
-    default: return twoLines(toQString(finding.message), toQString(finding.remedy));
+    case CodeAndFate: return twoLines(engineText(finding.code), outcomeText(finding.fate));
+    default: return twoLines(toQString(finding.message), engineText(finding.remedy));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "widgets/colours.h"
 #include "widgets/plain_text.h"
 #include "widgets/samples/row_table.h"
+#include "widgets/translation.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -207,7 +208,7 @@ void ProblemPanel::listCodes() {
     m_code->clear();
     m_code->addItem(tr("Any code"));
     for (const auto& [count, code] : counted) {
-        m_code->addItem(tr("%1 (%2)").arg(toQString(nameOf(code)), countText(count)), static_cast<int>(code));
+        m_code->addItem(tr("%1 (%2)").arg(engineText(nameOf(code)), countText(count)), static_cast<int>(code));
         if (code == m_query.code) m_code->setCurrentIndex(m_code->count() - 1);
     }
 }
@@ -223,7 +224,7 @@ void ProblemPanel::showDetail() {
     }
     const Finding finding = m_model->findingAt(chosen.first().top());
     m_detail->setPlainText(tr("%1\n%2\n%3, line %4")
-                               .arg(toQString(finding.message), toQString(finding.remedy), toQString(finding.file),
+                               .arg(toQString(finding.message), engineText(finding.remedy), toQString(finding.file),
                                     QString::number(finding.line)));
 }
 

@@ -8,6 +8,7 @@
 #include "widgets/edits/edit_request.h"
 #include "widgets/edits/orphan_dialog.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -50,10 +51,10 @@ void ProblemPanel::showEditButtons() {
     const ProblemCode code = chosenCode().value_or(ProblemCode::Dropped);
     const qint64 rows = isWhole && code != ProblemCode::Dropped ? list.count({m_query.dataset, code}) : 0;
     const QString count = countText(rows, tr("%1 row"), tr("%1 rows"));
-    const QString remedy = toQString(automaticRemedyOf(code));
+    const QString remedy = engineText(automaticRemedyOf(code));
     m_mend->setText(tr("%1 (%2)").arg(remedy, count));
     m_mend->setVisible(rows > 0 && !remedy.isEmpty());
-    m_drop->setText(tr("Drop all with %1 (%2)").arg(toQString(nameOf(code)), count));
+    m_drop->setText(tr("Drop all with %1 (%2)").arg(engineText(nameOf(code)), count));
     m_drop->setVisible(rows > 0);
 
     const qint64 orphans = isWhole ? std::ssize(list.corpus->orphans()) : 0;

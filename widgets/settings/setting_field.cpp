@@ -5,6 +5,7 @@
 #include "widgets/plain_text.h"
 #include "widgets/settings/setting_words.h"
 #include "widgets/settings/template_box.h"
+#include "widgets/translation.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -19,7 +20,7 @@
 namespace tilewright {
 
 SettingField::SettingField(const SettingSpec& spec)
-    : m_spec(spec), m_label(plainLabel(toQString(spec.label))), m_editor(makeEditor()), m_reset(new QToolButton) {
+    : m_spec(spec), m_label(plainLabel(engineText(spec.label))), m_editor(makeEditor()), m_reset(new QToolButton) {
     m_editor->setObjectName(toQString(spec.key));
     m_editor->setAccessibleName(m_label->text());
     m_editor->setAccessibleDescription(explanationOf(spec));
@@ -44,7 +45,7 @@ SettingField::SettingField(const SettingSpec& spec)
     row->setContentsMargins({});
     row->setSpacing(0);
     row->addWidget(m_editor, 1);
-    if (const QString unit = toQString(spec.unit);
+    if (const QString unit = engineText(spec.unit);
         std::holds_alternative<double>(spec.defaultValue) && !m_label->text().contains(unit, Qt::CaseInsensitive))
         row->addWidget(plainLabel(' ' + unit));
     row->addWidget(m_reset);
@@ -82,7 +83,7 @@ QWidget* SettingField::makeEditor() {
         // A default at the bottom of a range that admits no real count stands for a rule, which the help gives.
         if (box->minimum() <= 0 && box->minimum() == std::get<std::int64_t>(m_spec.defaultValue))
             box->setSpecialValueText(tr("auto"));
-        if (const QString unit = toQString(m_spec.unit);
+        if (const QString unit = engineText(m_spec.unit);
             !unit.isEmpty() && !m_label->text().contains(unit, Qt::CaseInsensitive))
             box->setSuffix(' ' + unit);
         m_display = [box](const SettingValue& value) {

@@ -13,6 +13,7 @@
 #include "widgets/settings/setting_form.h"
 #include "widgets/settings/setting_words.h"
 #include "widgets/settings/template_box.h"
+#include "widgets/translation.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
@@ -302,7 +303,7 @@ void SettingsPanel::proposeValue(const SettingSpec& spec, const std::optional<QS
     const Layer layer = chosenLayer();
     if (spec.scope != layer.scope) return;
     showHelp(explanationOf(spec), false);
-    propose(tr("change “%1”").arg(toQString(spec.label)), [&] {
+    propose(tr("change “%1”").arg(engineText(spec.label)), [&] {
         Project changed = m_project;
         Settings& own = settingsOf(changed, layer.scope, layer.index);
         own.unset(spec.key);

@@ -16,6 +16,8 @@
 namespace tilewright {
 namespace {
 
+enum Column : std::uint8_t { Id, Text, Spelling, Kind, ColumnCount };
+
 VocabularyModel::Listing findTokens(const Tokenizer& tokenizer, const QString& query, bool addedOnly) {
     VocabularyModel::Listing listing{tokenizer, tokenizer.addedTokens(), tokenizer.search(query.toStdString())};
     bool isNumber = false;
@@ -80,9 +82,9 @@ VocabularyView::VocabularyView()
       m_query(new QLineEdit), m_addedOnly(new QCheckBox(tr("Added only"))), m_counts(noteLabel()) {
     setUpRowTable(m_table, tr("Vocabulary"));
     m_table->setModel(m_model);
-    for (const int column : {VocabularyModel::Text, VocabularyModel::Spelling})
+    for (const int column : {Text, Spelling})
         m_table->horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
-    m_table->setColumnWidth(VocabularyModel::Kind, 11 * fontMetrics().horizontalAdvance('0'));
+    m_table->setColumnWidth(Kind, 11 * fontMetrics().horizontalAdvance('0'));
     m_query->setAccessibleName(tr("Search the vocabulary"));
     m_query->setPlaceholderText(tr("Search by text or id"));
     m_query->setClearButtonEnabled(true);

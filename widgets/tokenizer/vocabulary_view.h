@@ -19,8 +19,6 @@ class MessageStack;
 class VocabularyModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    enum Column : std::uint8_t { Id, Text, Spelling, Kind, ColumnCount };
-
     struct Listing {
         Tokenizer tokenizer;
         std::vector<AddedToken> added; ///< by id

@@ -1,8 +1,8 @@
 #include "widgets/tokens/token_text.h"
 
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
-#include <QCoreApplication>
 #include <QFontDatabase>
 #include <QFontMetricsF>
 #include <QHash>
@@ -19,10 +19,6 @@ constexpr int kMostIdsNamed = 8;
 constexpr std::size_t kMostBytesNamed = 16;
 constexpr std::size_t kLongestCharacter = 4;
 constexpr double kBarePadding = 10;
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("TokenText", text);
-}
 
 /// Shapes each distinct string once.
 class Ruler {

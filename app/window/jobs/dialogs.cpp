@@ -4,6 +4,7 @@
 #include "app/window/jobs/run_places.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
+#include "widgets/translation.h"
 
 #include <QComboBox>
 #include <QFile>
@@ -14,10 +15,6 @@
 namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
-
-QString tr(const char* text) {
-    return CommandDialog::tr(text);
-}
 
 PathField& addOutputFolder(CommandDialog& dialog, const fs::path& proposal) {
     PathField& field = dialog.addPath(PathField::Kind::NewFolder, tr("New folder"));

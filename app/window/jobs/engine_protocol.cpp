@@ -3,6 +3,7 @@
 #include "app/cli/progress_protocol.h"
 #include "engine/base/installation.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QCoreApplication>
 #include <QJsonDocument>
@@ -37,7 +38,7 @@ void EngineLog::readLine(const QByteArray& line) {
     constexpr qsizetype kLinesKept = 4;
     constexpr qsizetype kLongestLine = 2000;
     if (const QJsonObject report = QJsonDocument::fromJson(line).object(); report.contains(kTask)) {
-        m_progress = {report[kTask].toString(), report[kDone].toInteger(), report[kTotal].toInteger()};
+        m_progress = {phaseText(report[kTask].toString()), report[kDone].toInteger(), report[kTotal].toInteger()};
     } else if (line.startsWith(kErrorPrefix)) {
         m_cause = QString::fromUtf8(line.mid(qstrlen(kErrorPrefix), kLongestLine));
     } else {

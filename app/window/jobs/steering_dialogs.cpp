@@ -7,6 +7,7 @@
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_status.h"
+#include "widgets/translation.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -18,10 +19,6 @@
 
 namespace tilewright {
 namespace {
-
-QString tr(const char* text) {
-    return CommandDialog::tr(text);
-}
 
 /// As JSON, since the files that it names may be gone or on another machine.
 QJsonDocument frozenProjectOf(const RunAccess& run) {
