@@ -51,6 +51,12 @@ bool hasSameSources(const Project& one, const Project& other) {
     return std::ranges::equal(one.datasets, other.datasets, {}, sourceOf, sourceOf);
 }
 
+/// A dataset's keys are sorted on their first use, which would else be an edit on the UI thread.
+void prepareRowKeys(const Corpus& corpus) {
+    for (int dataset = 0; dataset < std::ssize(corpus.project().datasets); ++dataset)
+        if (const RowRange rows = corpus.rowsOf(dataset); rows.begin < rows.end) std::ignore = corpus.keyOf(rows.begin);
+}
+
 /// What its file holds.
 Project savedPartOf(Project project) {
     project.edits = nullptr;
@@ -291,7 +297,10 @@ void Document::verify() {
     m_verifying.start(
         [corpus = m_corpus](const Job& job) {
             yieldToOtherWork();
-            return corpus->completed(MediaCheck::Pixels, job);
+            prepareRowKeys(*corpus);
+            std::shared_ptr<const Corpus> verified = corpus->completed(MediaCheck::Pixels, job);
+            prepareRowKeys(*verified);
+            return verified;
         },
         [this](std::shared_ptr<const Corpus> verified) {
             if (m_state == State::Ready && verified->project() == m_project) {

@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QIconEngine>
 #include <QPainter>
+#include <QStyleOption>
 
 namespace tilewright {
 namespace {
@@ -54,14 +55,36 @@ QIcon FlatStyle::standardIcon(StandardPixmap icon, const QStyleOption* option, c
     case SP_DockWidgetCloseButton: return iconOf({{{3, 3}, {13, 13}}, {{13, 3}, {3, 13}}});
     case SP_TitleBarNormalButton:
         return iconOf({{{2, 6}, {10, 6}, {10, 14}, {2, 14}, {2, 6}}, {{6, 2}, {14, 2}, {14, 10}}});
+    case SP_ToolBarHorizontalExtensionButton: return iconOf({{{3, 4}, {7, 8}, {3, 12}}, {{9, 4}, {13, 8}, {9, 12}}});
     case SP_DirOpenIcon:
         return iconOf({{{1.5, 3.5}, {6, 3.5}, {7.5, 5.5}, {14.5, 5.5}, {14.5, 13.5}, {1.5, 13.5}, {1.5, 3.5}}});
     default: return QProxyStyle::standardIcon(icon, option, widget);
     }
 }
 
-int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
-    return metric == PM_HeaderMargin ? 4 : QProxyStyle::pixelMetric(metric, option, widget);
+int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                         QStyleHintReturn* data) const {
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_EtchDisabledText) return 0;
+    return QProxyStyle::styleHint(hint, option, widget, data);
+}
+
+void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                              const QWidget* widget) const {
+    const auto outline = [&](const QColor& line, const QBrush& fill, double radius) {
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(line);
+        painter->setBrush(fill);
+        painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+        painter->restore();
+    };
+    const QPalette& palette = option->palette;
+    if (element == PE_PanelButtonTool && option->state.testFlag(State_On))
+        return outline(tintOf(Hue::Blue, palette, option->state.testFlag(State_HasFocus) ? 1 : 0.55F),
+                       tintOf(Hue::Blue, palette, 0.22F), 3);
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    const bool isBox = element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck;
+    if (isBox && isDark(palette) && option->state.testFlag(State_Enabled)) outline(mutedText(palette), {}, 1);
 }
 
 void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,

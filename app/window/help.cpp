@@ -109,7 +109,8 @@ void listShortcuts(const QList<QAction*>& actions, QTreeWidgetItem* group) {
     for (const QAction* action : actions) {
         if (action->menu() != nullptr) listShortcuts(action->menu()->actions(), group);
         if (!action->shortcut().isEmpty())
-            new QTreeWidgetItem(group, {action->iconText(), action->shortcut().toString(QKeySequence::NativeText)});
+            new QTreeWidgetItem(group,
+                                {action->text().remove(u'&'), action->shortcut().toString(QKeySequence::NativeText)});
     }
 }
 

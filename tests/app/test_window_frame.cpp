@@ -119,6 +119,11 @@ private Q_SLOTS:
         click(*m_window, "Scores…");
         faults += faultsBehindTabs(dialog());
         dialog().reject();
+        fs::copy(TILEWRIGHT_STORED_RUN, at("stored"), fs::copy_options::recursive);
+        QTimer::singleShot(0, this, [this] { chooseFile(*m_window, at("stored/run")); });
+        trigger("Follow Another Run…");
+        awaitText(*m_window, "Stopped");
+        faults += faultsBehindTabs(*m_window);
         press("Alt+Home");
         faults += faultsOf(*m_window);
         faults.removeDuplicates();

@@ -42,7 +42,7 @@ std::vector<SettingGroup> settingGroups() {
         {Stage, SettingWords::tr("What is trained"), "train_.*|decoder"},
         {Stage, SettingWords::tr("Length and batch"), "schedule|.*steps|epochs|packs_per_step"},
         {Stage, SettingWords::tr("Optimiser"), "lr.*|weight_decay|drop_path|clip_norm"},
-        {Stage, SettingWords::tr("LoRA and 4 bits"), "lora_.*|four_bit"},
+        {Stage, SettingWords::tr("LoRA and precision"), "lora_.*|four_bit|fp8"},
         {Stage, SettingWords::tr("Replay"), "replay.*"},
         {Stage, SettingWords::tr("Loss"), ".*"},
     };

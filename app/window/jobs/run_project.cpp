@@ -106,7 +106,7 @@ void RunProject::selectWanted() {
     if (!m_wanted || m_document.state() == Document::State::Loading) return;
     auto wanted = *std::exchange(m_wanted, std::nullopt);
     if (m_document.state() != Document::State::Ready) {
-        Q_EMIT failed(tr("The project has not loaded. The Data page says why."));
+        Q_EMIT failed(tr("The project has not loaded. The Rows page says why."));
         return;
     }
     m_finding.start(
