@@ -7,6 +7,35 @@
 #include <fstream>
 
 namespace tilewright {
+namespace {
+
+/// The stage that put in the decoder whose tokenizer counted these rows. Empty for the one that the run began with.
+std::string stageThatBrought(const Corpus& corpus, const RunFolder& run) {
+    const std::vector<StageSpec> stages = openProject(run.projectFile()).stages;
+    std::error_code absent;
+    for (int stage = 0; stage < std::ssize(stages); ++stage)
+        if (std::filesystem::equivalent(corpus.model().location.folder, run.scaledModel(stage), absent))
+            return stages[stage].name;
+    return {};
+}
+
+std::vector<std::int64_t> rowsExcludedFrom(std::string_view stage, const RunFolder& run, RunData data) {
+    std::vector<std::int64_t> rows;
+    std::ifstream findings(run.findingsFile());
+    for (std::string line; std::getline(findings, line);) {
+        if (line.find(nameOf(RowFate::Excluded)) == std::string::npos) continue; // spares most lines the parser
+        const Json finding = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+        // A row that is no pair was usable all along, and merely had no stage.
+        if (!finding.is_object() || finding.value("fate", "") != nameOf(RowFate::Excluded) ||
+            finding.contains("validation") != (data == RunData::Validation) ||
+            finding.value("from_stage", "") != stage || finding.value("code", "") == nameOf(ProblemCode::NoPair))
+            continue;
+        rows.push_back(finding.value("row", std::int64_t{-1}));
+    }
+    return rows;
+}
+
+} // namespace
 
 std::shared_ptr<const Corpus> Corpus::without(std::span<const std::int64_t> rows, const Job& job) const {
     const std::shared_ptr<Corpus> fewer(new Corpus(m_project, m_extent, this, Reuse::ModelAndIndexes, job));
@@ -18,19 +47,7 @@ std::shared_ptr<const Corpus> Corpus::without(std::span<const std::int64_t> rows
 }
 
 std::vector<std::int64_t> rowsExcludedBy(const RunFolder& run, RunData data) {
-    std::vector<std::int64_t> rows;
-    std::ifstream findings(run.findingsFile());
-    for (std::string line; std::getline(findings, line);) {
-        if (line.find(nameOf(RowFate::Excluded)) == std::string::npos) continue; // spares most lines the parser
-        const Json finding = Json::parse(line, nullptr, /*allow_exceptions=*/false);
-        // A row that is no pair was usable all along, and merely had no stage.
-        if (!finding.is_object() || finding.value("fate", "") != nameOf(RowFate::Excluded) ||
-            finding.contains("validation") != (data == RunData::Validation) || finding.contains("from_stage") ||
-            finding.value("code", "") == nameOf(ProblemCode::NoPair))
-            continue;
-        rows.push_back(finding.value("row", std::int64_t{-1}));
-    }
-    return rows;
+    return rowsExcludedFrom("", run, data);
 }
 
 std::shared_ptr<const Corpus> withLaterEdits(std::shared_ptr<const Corpus> corpus, const RunFolder& run,
@@ -45,7 +62,7 @@ std::shared_ptr<const Corpus> withLaterEdits(std::shared_ptr<const Corpus> corpu
 
 std::shared_ptr<const Corpus> asRunBegan(std::shared_ptr<const Corpus> corpus, const RunFolder& run, const Job& job,
                                          RunData data) {
-    std::vector<std::int64_t> mended = rowsExcludedBy(run, data);
+    std::vector<std::int64_t> mended = rowsExcludedFrom(stageThatBrought(*corpus, run), run, data);
     std::erase_if(mended, [&corpus](std::int64_t row) {
         return row < 0 || row >= corpus->rowCount() || corpus->summary(row).fate == RowFate::Excluded;
     });

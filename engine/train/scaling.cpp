@@ -45,7 +45,7 @@ Preparation prepareScaledLeg(const Preparation& first, int stage, const std::opt
     if (resumed) {
         const fs::path folder = resumed->scaledModel(stage);
         return openLeg(projectFor(corpus, folder), first.device, openStoredModel(readModelProfile({folder})), observer,
-                       {}, &first);
+                       resumed, &first);
     }
 
     const StageSpec& spec = corpus.project().stages[stage];
