@@ -9,6 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <random>
 #include <thread>
 
 namespace tilewright {
@@ -18,12 +19,23 @@ using namespace std::chrono_literals;
 
 constexpr const char* kSocketName = "the run's socket";
 
+std::filesystem::path suffixFile(const RunFolder& run) {
+    return run.path / "socket";
+}
+
+/// Empty before the run's first engine.
+std::string suffixOf(const RunFolder& run) {
+    constexpr std::size_t kLongest = 32;
+    return std::filesystem::exists(suffixFile(run)) ? File::openToRead(suffixFile(run)).read(0, kLongest) : "";
+}
+
 class Address {
 public:
-    explicit Address(const RunFolder& run) {
+    Address(const RunFolder& run, std::string_view suffix) {
         struct stat folder{};
         if (stat(run.path.c_str(), &folder) != 0) failWithErrno(run.path);
-        const std::string name = fmt::format("{}tilewright-run-{:x}-{:x}", '\0', folder.st_dev, folder.st_ino);
+        const std::string name =
+            fmt::format("{}tilewright-run-{:x}-{:x}-{}", '\0', folder.st_dev, folder.st_ino, suffix);
         m_size = offsetof(sockaddr_un, sun_path) + name.copy(std::data(m_address.sun_path), name.size());
     }
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): as the socket calls demand
@@ -73,9 +85,9 @@ RunConnection::~RunConnection() {
 
 std::unique_ptr<RunConnection> RunConnection::open(const RunFolder& run, std::chrono::seconds patience) {
     constexpr int kTries = 40; // an engine holds the lock a moment before it listens, and after
-    const Address address(run);
     for (int tries = 0; tries < kTries; ++tries) {
         if (!run.engineProcess()) return nullptr;
+        const Address address(run, suffixOf(run));
         auto connection = std::make_unique<RunConnection>(newSocket(), patience);
         if (connect(connection->m_descriptor, address.data(), address.size()) == 0) {
             requireOwnEngine(connection->m_descriptor, run);
@@ -113,11 +125,18 @@ Json RunConnection::receive() {
 }
 
 RunListener::RunListener(const RunFolder& run) {
-    const Address address(run);
+    std::random_device entropy;
+    const std::string suffix = fmt::format("{:08x}{:08x}", entropy(), entropy());
+    const Address address(run, suffix);
     m_descriptor = newSocket();
-    if (bind(m_descriptor, address.data(), address.size()) == 0 && listen(m_descriptor, SOMAXCONN) == 0) return;
-    close(m_descriptor);
-    failWithErrno(kSocketName);
+    try {
+        if (bind(m_descriptor, address.data(), address.size()) != 0 || listen(m_descriptor, SOMAXCONN) != 0)
+            failWithErrno(kSocketName);
+        writeFile(suffixFile(run), suffix); // only now, so that no other user can take the name first
+    } catch (const Error&) {
+        close(m_descriptor);
+        throw;
+    }
 }
 
 RunListener::~RunListener() {

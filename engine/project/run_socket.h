@@ -7,8 +7,8 @@
 #include <chrono>
 #include <memory>
 
-/// A run's socket has an abstract name, made of its folder's device and inode. So it has no path that could be too
-/// long, needs nothing of the file system, and goes with its process. Both ends check who the other is.
+/// A run's socket has an abstract name, made of its folder's device and inode and of a suffix that each engine draws.
+/// So it has no path that could be too long, and goes with its process. Both ends check who the other is.
 namespace tilewright {
 
 /// One request and its answers, each a line of JSON. Its functions throw Error.

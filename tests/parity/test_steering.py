@@ -61,6 +61,10 @@ def finish(engine, run):
     assert engine.returncode == 0, said
 
 
+def address_of(run):
+    return f"\0tilewright-run-{run.stat().st_dev:x}-{run.stat().st_ino:x}-{(run / 'socket').read_text()}"
+
+
 def rows_by_step(run):
     return {line["step"]: [row for pack in line["packs"] for row in pack] for line in lines_of(run, "samples.jsonl")}
 
@@ -172,6 +176,7 @@ def test_steps_stay_full_when_most_rows_are_dropped(parent, tmp_path):
     assert len(trained) < 0.8 * STEPS
     assert sum(line["tokens"] for line in lines_of(run)) / len(trained) > 150
     assert results("status", run)[0]["state"] == "finished"
+    assert "joined" in tilewright("explain", run, "--step", min(planned.keys() - trained.keys()), status=1).stderr
 
     assert [
         event["kind"] for event in results("branch", run, "--out", tmp_path / "a", "--from", "start")[0]["events"]
@@ -265,7 +270,7 @@ def test_a_resume_names_what_changed_and_keeps_the_validation_edits(demo, tmp_pa
 def test_another_user_gets_no_answer(demo, tmp_path, start):
     run = tmp_path / "run"
     start(1, run, demo / "project.json", *OPTIONS, "--steps", 100000)
-    address = f"\0tilewright-run-{run.stat().st_dev:x}-{run.stat().st_ino:x}"
+    address = address_of(run)
 
     def answer_to(user):
         with socket.socket(socket.AF_UNIX) as connection:
@@ -282,6 +287,17 @@ def test_another_user_gets_no_answer(demo, tmp_path, start):
     assert answer_to(65534) == b""
     assert results("status", run)[0]["state"] == "paused"
     assert answer_to(0) != b""
+
+
+def test_holding_the_last_engines_name_does_not_keep_a_run_from_being_steered(demo, tmp_path, start):
+    run = tmp_path / "run"
+    engine, step = start(1, run, demo / "project.json", *OPTIONS, "--steps", 100000)
+    address = address_of(run)
+    tilewright("stop", run)
+    engine.wait()
+    with socket.socket(socket.AF_UNIX) as holder:
+        holder.bind(address)
+        start(step + 1, run, run, "--resume")
 
 
 def test_a_run_of_the_first_format_is_steered_and_branched(tmp_path):

@@ -6,6 +6,7 @@
 #include "engine/base/json.h"
 #include "engine/data/problem.h"
 #include "engine/data/run_rows.h"
+#include "engine/project/run_events.h"
 #include "engine/project/spikes.h"
 #include "engine/project/step_record.h"
 
@@ -144,7 +145,14 @@ int explain(const Arguments& arguments) {
     const RunStatus status = readRunStatus(run);
     if (!arguments.has("--step")) return listSpikes(run, arguments);
     const std::optional<StepRecord> step = readStepRecord(run, pointNamed(arguments.text("--step"), status.stages));
-    if (!step) fail("{}: has no record of step {}", run.path.string(), arguments.text("--step"));
+    const auto dropsRows = [](const RunEvent& event) {
+        return event.kind == EventKind::Drop || event.kind == EventKind::Edits;
+    };
+    if (!step)
+        fail("{}: has no record of step {}{}", run.path.string(), arguments.text("--step"),
+             std::ranges::any_of(readEvents(run), dropsRows)
+                 ? "; one that lost most of its rows to a drop was joined to the next, and has that one's number"
+                 : "");
     return row ? listTokens(run, *step, *row, arguments) : listRows(*step, arguments);
 }
 
