@@ -37,6 +37,12 @@ std::string describeData(const RunEvent& event) {
     return fmt::to_string(fmt::join(parts, " and "));
 }
 
+/// Without a last line that a crash has torn. One that lacks only its newline, as an editor may leave it, counts.
+std::size_t wholeBytesOf(std::string_view lines) {
+    const std::size_t ended = lines.rfind('\n') + 1;
+    return Json::accept(lines.substr(ended)) ? lines.size() : ended;
+}
+
 } // namespace
 
 std::string_view nameOf(EventKind kind) {
@@ -102,7 +108,9 @@ void appendEvents(const RunFolder& run, std::span<const RunEvent> events) {
     std::string lines;
     for (const RunEvent& event : events) lines += jsonLine(toJson(event));
     const File file = File::openToAppend(run.eventsFile());
-    const std::size_t whole = readFile(run.eventsFile()).rfind('\n') + 1; // a crash may have torn the last line
+    const std::string before = readFile(run.eventsFile());
+    const std::size_t whole = wholeBytesOf(before);
+    if (whole > 0 && before[whole - 1] != '\n') lines.insert(0, "\n");
     std::filesystem::resize_file(run.eventsFile(), whole);
     try {
         file.write(lines);
@@ -118,19 +126,20 @@ std::vector<RunEvent> EventsTail::read() {
     if (!std::filesystem::exists(m_file)) return events;
     const File file = File::openToRead(m_file);
     std::string fresh = file.read(m_offset, std::max<std::uint64_t>(file.size(), m_offset) - m_offset);
-    fresh.resize(fresh.rfind('\n') + 1);
+    fresh.resize(wholeBytesOf(fresh));
     std::int64_t lineCount = m_lineCount;
     for (std::string_view rest = fresh; !rest.empty();) {
         const std::string_view line = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(line.size() + 1);
-        ++lineCount;
+        const std::int64_t number = lineCount + 1;
+        if (line.size() < rest.size()) ++lineCount;
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
         try {
             events.push_back(eventFromJson(Json::parse(line)));
         } catch (const Json::exception& error) {
-            fail("{}:{}: {}", m_file.string(), lineCount, causeOf(error));
+            fail("{}:{}: {}", m_file.string(), number, causeOf(error));
         } catch (const Error& error) {
-            fail("{}:{}: {}", m_file.string(), lineCount, error.what());
+            fail("{}:{}: {}", m_file.string(), number, error.what());
         }
     }
     m_offset += fresh.size();

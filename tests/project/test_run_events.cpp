@@ -27,6 +27,19 @@ private Q_SLOTS:
         VERIFY_REFUSED(readEvents(run), "events.jsonl:3: unknown kind");
     }
 
+    void aLastLineWithoutItsNewlineCounts() {
+        const test::Scratch scratch;
+        const RunFolder run{scratch / ""};
+        const std::vector<RunEvent> events{{.kind = EventKind::Drop, .rows = {{3, 4}}}, {.kind = EventKind::Resumed}};
+        appendEvents(run, std::span(events).first(1));
+        std::filesystem::resize_file(run.eventsFile(), std::filesystem::file_size(run.eventsFile()) - 1);
+        EventsTail tail(run);
+        QVERIFY(tail.read() == std::vector{events[0]});
+        appendEvents(run, std::span(events).last(1));
+        QVERIFY(tail.read() == std::vector{events[1]});
+        QVERIFY(readEvents(run) == events);
+    }
+
     void aRateEndsWithItsStageAndTheLaterWishWins() {
         const std::vector<RunEvent> events{{.point = {0, 9}, .learningRate = 1}, {.point = {0, 4}, .learningRate = 2}};
         QVERIFY(!steeringAt(events, {0, 3}).learningRate);
