@@ -58,7 +58,12 @@ void Helm::recordLocked(RunEvent event) {
 void Helm::reached(RunPoint point) {
     const Lock lock(m_mutex);
     m_point = point;
-    m_isInStep = false;
+    m_stepsInHand = 0;
+}
+
+void Helm::spans(std::int64_t steps) {
+    const Lock lock(m_mutex);
+    m_stepsInHand = steps;
 }
 
 std::optional<Steering> Helm::beforeStep(const Errands& errands) {
@@ -66,7 +71,7 @@ std::optional<Steering> Helm::beforeStep(const Errands& errands) {
     save(lock, errands);
     if (m_wantsPause) pause(lock, errands);
     if (m_stop.stop_requested()) throw Cancelled();
-    m_isInStep = true;
+    m_stepsInHand = 1;
     return newSteering();
 }
 
@@ -186,7 +191,7 @@ Json Helm::steer(const Json& changes) {
     if (m_status.stages.empty()) fail("{}: the run is starting; try again in a moment", m_run.path.string());
     std::vector<RunEvent> asked;
     for (const Json& change : changes) asked.push_back(eventFromJson(change));
-    const RunPoint point = normalised({m_point.stage, m_point.step + (m_isInStep ? 1 : 0)}, m_status.stages);
+    const RunPoint point = normalised({m_point.stage, m_point.step + m_stepsInHand}, m_status.stages);
     Json recorded = Json::array();
     for (const RunEvent& change : recordChanges(m_run, m_status.stages, point, std::move(asked)))
         recorded.push_back(toJson(m_changes.emplace_back(change)));

@@ -36,6 +36,8 @@ public:
     /// Records an event that is no change, at the last whole step. Failing to is told, and ends nothing.
     void record(RunEvent event);
     void reached(RunPoint point);
+    /// The step in hand stands for this many planned ones, so a change that comes now holds after them all.
+    void spans(std::int64_t steps);
 
     /// Before each step: saves and pauses as ordered. Returns the steering for the step, at a stage's first call and
     /// whenever it has changed. Throws Cancelled if the job is stopped.
@@ -65,7 +67,7 @@ private:
     std::condition_variable_any m_hasNews;
     RunStatus m_status;
     RunPoint m_point;
-    bool m_isInStep = false;
+    std::int64_t m_stepsInHand = 0;
     bool m_wantsPause = false;
     std::int64_t m_savesAsked = 0;
     std::int64_t m_savesDone = 0;

@@ -108,6 +108,7 @@ private:
         }
         m_packs.restart(m_progress.position, m_plan.length.steps - m_progress.step,
                         sieveOf(m_steering, planned, *m_edited.corpus, trainsOnPairs));
+        m_nextSpan = m_packs.nextSpan();
         m_runner.emplace(
             StageContext{m_edited, m_run, m_progress, *m_model, m_observer.job}, *m_objective, m_memory,
             [this] { return m_packs.next(); }, m_steering.journal);
@@ -115,7 +116,7 @@ private:
 
     void step(StepReport& report) {
         const Clock::time_point began = Clock::now();
-        const std::int64_t span = m_packs.nextSpan();
+        const std::int64_t span = m_nextSpan;
         if (span == 0) {
             m_observer.onNote(fmt::format("stage {} ends after step {}: the rest had only dropped rows", m_plan.name,
                                           m_progress.step));
@@ -123,7 +124,9 @@ private:
             m_helm.reached({m_progress.stage, m_progress.step});
             return;
         }
+        m_helm.spans(span);
         StepWork work = m_runner->next();
+        m_nextSpan = m_packs.nextSpan();
         recordShortages(work.shortages);
         StepMetrics metrics{.stage = m_plan.name, .step = m_progress.step + span};
         for (const SampleLoss& sample : work.samples) metrics.tokens += sample.tokens;
@@ -139,7 +142,7 @@ private:
         m_progress.position = work.after;
         m_helm.reached({m_progress.stage, m_progress.step});
         metrics.seconds = std::chrono::duration<double>(Clock::now() - began).count();
-        report.add(std::move(metrics), work, m_optimiser.partNorms());
+        report.add(std::move(metrics), work, m_optimiser.partNorms(), /*endsStage=*/m_nextSpan == 0);
     }
 
     const Preparation& m_prepared;
@@ -158,6 +161,7 @@ private:
     Steering m_steering;
     Preparation m_edited; ///< rows are planned as the run began, and read with the edits that it has taken since
     PackSequence m_packs;
+    std::int64_t m_nextSpan = 0; ///< known a step ahead, since the last step with rows validates
     std::optional<SharedSteps> m_runner;
     std::optional<ChatHost> m_chat;
 };

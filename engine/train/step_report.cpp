@@ -61,7 +61,8 @@ StepReport::StepReport(const StageContext& stage, const Objective& objective, Ru
     resetPeakTensorBytes(stage.model.device());
 }
 
-void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms) {
+void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms,
+                     bool endsStage) {
     const StepRecord record = recordOf(m_stage, metrics, work, m_objective->augmentation() != Augmentation::Off);
     for (const Part part : kParts)
         if (const std::optional<double> norm = partNorms[part])
@@ -70,10 +71,14 @@ void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<st
     addUsage(metrics, record, work);
 
     std::vector<SampleGeneration> generations;
-    ifDue(metrics.step, m_cadence.validation, "validation loss",
-          [&](const Job& job) { m_objective->validate(metrics, job); });
-    ifDue(metrics.step, m_cadence.samples, "sample generations",
-          [&](const Job& job) { generations = m_samples.answer(record.id, job); });
+    const auto isDue = [&](std::int64_t interval) {
+        return interval > 0 && (endsStage || metrics.step / interval > m_lastStep / interval);
+    };
+    if (isDue(m_cadence.validation))
+        attempt(metrics.step, "validation loss", [&](const Job& job) { m_objective->validate(metrics, job); });
+    if (isDue(m_cadence.samples))
+        attempt(metrics.step, "sample generations",
+                [&](const Job& job) { generations = m_samples.answer(record.id, job); });
     m_lastStep = metrics.step;
 
     const double capMib = m_stage.prepared.corpus->settings()[setting::kTokenLossCap];
@@ -105,11 +110,9 @@ void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record, const 
 }
 
 /// A failure here is told, and does not end the run. A stop waits only a little, since the save comes after this.
-void StepReport::ifDue(std::int64_t step, std::int64_t interval, std::string_view what,
-                       const std::function<void(const Job&)>& work) const {
+void StepReport::attempt(std::int64_t step, std::string_view what, const std::function<void(const Job&)>& work) const {
     using Clock = std::chrono::steady_clock;
     constexpr auto kGrace = std::chrono::seconds(5);
-    if (interval == 0 || (step / interval == m_lastStep / interval && step != m_stage.plan().length.steps)) return;
     Clock::time_point lastUnstopped = Clock::now();
     try {
         work({.onProgress = [&](auto&&...) {

@@ -13,15 +13,14 @@ public:
     StepReport(const StageContext& stage, const Objective& objective, RunLog& log, const TrainingObserver& observer);
 
     /// After the update. Throws Error once too many steps were not finite.
-    void add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms);
+    void add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms,
+             bool endsStage);
     /// Whether the last step's validation loss is one of the best, so that its weights should be saved.
     [[nodiscard]] bool isWorthSaving() const { return m_isWorthSaving; }
 
 private:
     void addUsage(StepMetrics& metrics, const StepRecord& record, const StepWork& work) const;
-    /// Runs `work` if the step has crossed a multiple of `interval` or ends the stage.
-    void ifDue(std::int64_t step, std::int64_t interval, std::string_view what,
-               const std::function<void(const Job&)>& work) const;
+    void attempt(std::int64_t step, std::string_view what, const std::function<void(const Job&)>& work) const;
     [[nodiscard]] bool isAmongBest(double validationLoss) const;
     void noteIfSkipped(const StepMetrics& metrics, const StepRecord& record);
 
