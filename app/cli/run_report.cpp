@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <charconv>
 #include <ranges>
+#include <utility>
 
 namespace tilewright {
 namespace {
@@ -71,6 +72,23 @@ void addFigures(Json& report, const std::vector<Json>& metrics, const PlannedSta
     report["seconds_left"] = isOfStage ? orNull(pace.secondsFor(stage.steps - step)) : Json();
 }
 
+/// Later stages train other parts, so it is their arithmetic that goes at the pace of the last steps, not their steps.
+std::optional<double> secondsOfLaterStages(const RunFolder& run, const std::vector<Json>& metrics, int stage,
+                                           std::size_t stageCount) {
+    if (std::cmp_equal(stage + 1, stageCount)) return 0;
+    const Json planned = readJsonObject(run.dataFile()).value("stage_flops", Json::array());
+    double flops = 0;
+    double seconds = 0;
+    for (const Json& line : metrics | std::views::reverse | std::views::take(Pace::kStepsKept)) {
+        flops += line.value("flops", 0.0);
+        seconds += line.at("seconds").get<double>();
+    }
+    if (planned.size() != stageCount || flops == 0) return std::nullopt; // as in the runs of earlier releases
+    double later = 0;
+    for (std::size_t each = stage + 1; each < stageCount; ++each) later += planned[each].get<double>();
+    return seconds * later / flops;
+}
+
 void addChanges(Json& report, const RunFolder& run, RunPoint next, int stageCount) {
     const std::vector<RunEvent> events = readEvents(run);
     report["parent"] = report["peak_lr"] = nullptr;
@@ -90,6 +108,8 @@ std::string describeProgress(const Json& report) {
                                    report.at("stages").size(), report.at("step").dump(), report.at("steps").dump());
     if (!report.at("seconds_left").is_null() && report.at("step") < report.at("steps"))
         text += fmt::format(", {} left in it", durationText(report.at("seconds_left")));
+    if (const Json& inRun = report.at("run_seconds_left"); !inRun.is_null() && inRun != report.at("seconds_left"))
+        text += fmt::format(", about {} in the run", durationText(inRun));
     return text;
 }
 
@@ -150,6 +170,9 @@ Json reportOn(const RunFolder& run) {
     addState(report, status, engine);
     report["stage_index"] = point.stage;
     addFigures(report, metrics, status.stages[point.stage], point.step);
+    const std::optional<double> later = secondsOfLaterStages(run, metrics, point.stage, status.stages.size());
+    const Json inStage = report.at("seconds_left");
+    report["run_seconds_left"] = later && !inStage.is_null() ? Json(inStage.get<double>() + *later) : Json();
     for (const PlannedStage& stage : status.stages)
         report["stages"].push_back({{"stage", stage.name}, {"steps", stage.steps}});
     Json& checkpoints = report["checkpoints"] = Json::array();

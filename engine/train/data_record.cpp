@@ -5,8 +5,10 @@
 #include "engine/data/corpus_exclusion.h"
 #include "engine/data/hash.h"
 #include "engine/project/edit_journal.h"
+#include "engine/project/replay.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/steering.h"
+#include "engine/train/record/arithmetic.h"
 
 #include <fmt/format.h>
 
@@ -59,6 +61,31 @@ Json detailsRecord(const Preparation& leg) {
     Json record{{"datasets", datasetsRecord(*leg.corpus)}};
     if (hasValidationFile(leg)) record["validation_datasets"] = datasetsRecord(*leg.validation.corpus);
     return record;
+}
+
+/// Roughly, from a thousand rows of each dataset: it serves only to tell the time left.
+double flopsOfStage(const Preparation& leg, int stage) {
+    const Corpus& corpus = *leg.corpus;
+    const StagePlan& plan = leg.summary.stages[stage];
+    double flops = 0;
+    double rows = 0;
+    for (int dataset = 0; const double share : datasetSharesOf(corpus.project(), stage)) {
+        const double uses = share * corpus.project().datasets[dataset].settings[setting::kRepeat];
+        const RowRange range = corpus.rowsOf(dataset++);
+        const std::int64_t stride = 1 + ((range.end - range.begin) / 1000);
+        for (std::int64_t row = range.begin; row < range.end; row += stride) {
+            const RowSummary each = corpus.summary(row);
+            if (each.fate == RowFate::Excluded) continue;
+            const double weight = uses * static_cast<double>(stride);
+            rows += weight;
+            flops +=
+                weight * necessaryFlops(leg.base.config, plan.parts, plan.trained,
+                                        {1.0 * each.load.tokens, 1.0 * each.load.tiles, 1.0 * each.supervisedTokens});
+        }
+    }
+    const std::int64_t stepsPerEpoch = (plan.packsPerEpoch + plan.length.packsPerStep - 1) / plan.length.packsPerStep;
+    const double epochs = static_cast<double>(plan.length.steps) / static_cast<double>(stepsPerEpoch);
+    return rows > 0 ? flops / rows * static_cast<double>(plan.rowsPerEpoch) * epochs : 0;
 }
 
 void freezeValidationEdits(const Preparation& leg, const RunFolder& run) {
@@ -114,6 +141,8 @@ void writeDataRecord(std::span<const Preparation> legs, const RunFolder& run) {
     Json record = planRecord(legs);
     record.update(detailsRecord(legs.front()));
     record["origin"] = legs.front().corpus->project().source.string();
+    for (int stage = 0; stage < std::ssize(legs.front().summary.stages); ++stage)
+        record["stage_flops"].push_back(flopsOfStage(legOf(legs, stage), stage));
     writeJson(run.dataFile(), record);
     freezeValidationEdits(legs.front(), run);
 }
