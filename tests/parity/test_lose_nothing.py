@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from harness import results, tilewright
+from safetensors.numpy import load_file, save_file
 from small_runs import (
     checkpoints_of,
     lines_of,
@@ -201,6 +202,26 @@ def test_a_loss_that_is_not_finite_never_reaches_the_weights(tmp_path):
         before, after = ((path / file).read_bytes() for path in checkpoints_of(run)[step - 2 : step])
         assert before == after
     assert lines_of(run)[-1]["loss"] < lines_of(run)[1]["loss"]
+
+
+def test_a_gradient_that_overflows_under_a_finite_loss_never_reaches_the_weights(tmp_path):
+    project, run = poisoned(tmp_path, 0, 30), tmp_path / "run"
+    weights = load_file(tmp_path / "model/model.safetensors")
+    # The feed-forward adds huge * 0 * huge, and the gradient of the 0 is beyond float32.
+    for ending, factor in [("gate_proj.weight", 1e30), ("up_proj.weight", 0), ("down_proj.weight", 1e30)]:
+        weights[max(name for name in weights if name.endswith(ending))] *= factor
+    save_file(weights, tmp_path / "model/model.safetensors")
+    said = tilewright("train", project, "--out", run, "--dtype", "float32", status=1).stderr
+    assert "step 1 was skipped, as its gradient is not finite" in said
+    assert "5 in a row" in said
+    assert [(line["loss"] > 0, line["grad_norm"]) for line in lines_of(run)] == [(True, None)] * 5
+    [saved] = checkpoints_of(run)
+    assert not any(moment.any() for moment in load_file(saved / "optimiser.safetensors").values())
+    tilewright("export", run, "--out", tmp_path / "export")
+    after = load_file(tmp_path / "export/model.safetensors")
+    assert {name: value.tobytes() for name, value in after.items()} == {
+        name: value.tobytes() for name, value in weights.items()
+    }
 
 
 @pytest.mark.parametrize(("bad_rows", "cause"), [(24, "5 in a row"), (6, "20 of the last 100")])
