@@ -74,6 +74,6 @@ add_notices() {
 }
 
 # Those of the libraries whose code is compiled into the programs.
-add_inner_notices() { add_notices "$1" libcli11-dev nlohmann-json3-dev; }
+add_inner_notices() { add_notices "$1" libcli11-dev libgloo-dev nlohmann-json3-dev; }
 
 size_mib() { du --summarize --apparent-size --block-size=1M "$1" | cut -f1; }
