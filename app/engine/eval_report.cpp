@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "engine/base/json.h"
+#include "engine/data/problem.h"
 
 #include <fmt/core.h>
 
@@ -94,7 +95,7 @@ Json EvalReport::toJson() const {
 }
 
 std::string EvalReport::toText(std::int64_t excluded) const {
-    std::string text = fmt::format("{} rows, {} excluded: ", m_count, excluded);
+    std::string text = fmt::format("{}, {} excluded: ", counted(m_count, "row"), excluded);
     if (m_grades.count() > 0)
         text += fmt::format("exact match {:.3f}, ANLS {:.3f}, character error rate {:.3f}, ", m_grades.exactMatch(),
                             m_grades.anls(), m_grades.characterErrorRate());
@@ -102,9 +103,10 @@ std::string EvalReport::toText(std::int64_t excluded) const {
     if (m_grades.count() < m_count)
         text += fmt::format("\nRows without an answer, which are not graded: {}", m_count - m_grades.count());
     if (m_jsonGrades.count() == 0) return text;
-    text += fmt::format("\n{} JSON answers: parsed {:.3f}, every field right {:.3f}\n\n"
+    text += fmt::format("\n{}: parsed {:.3f}, every field right {:.3f}\n\n"
                         "precision  recall     F1   values  field",
-                        m_jsonGrades.count(), m_jsonGrades.parsedShare(), m_jsonGrades.exactShare());
+                        counted(m_jsonGrades.count(), "JSON answer"), m_jsonGrades.parsedShare(),
+                        m_jsonGrades.exactShare());
     for (const auto& [field, counts] : m_jsonGrades.fields()) text += tableLine(counts, field);
     return text + tableLine(m_jsonGrades.total(), "(all)");
 }
