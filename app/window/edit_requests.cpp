@@ -6,6 +6,9 @@
 #include "engine/project/edit_journal.h"
 #include "engine/project/journal_place.h"
 #include "engine/project/setting_list.h"
+#include "engine/scores/column_writer.h"
+#include "engine/scores/score_column.h"
+#include "engine/scores/stored_column.h"
 #include "widgets/edits/edit_request.h"
 #include "widgets/job_progress.h"
 #include "widgets/panel_parts.h"
@@ -147,6 +150,13 @@ void addSources(const std::vector<Project>& sources, Document& document, QWidget
         const std::filesystem::path& file = document.projectFile();
         if (!operations.empty())
             takeOverOperations(file.empty() ? journalToWrite(joined.source) : journalOfProject(file), operations);
+        auto datasets = std::span<const DatasetSpec>(joined.datasets).subspan(document.project().datasets.size());
+        for (const Project& source : sources) {
+            if (!columnsIn(scoreFolderOf(source.source)).empty())
+                takeOverScores(source, datasets.first(source.datasets.size()),
+                               scoreFolderToWrite(file.empty() ? joined.source : file));
+            datasets = datasets.subspan(source.datasets.size());
+        }
     } catch (const std::exception& error) {
         return showFailure(toQString(error.what()), window);
     }

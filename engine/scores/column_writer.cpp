@@ -1,7 +1,10 @@
 #include "engine/scores/column_writer.h"
 
 #include "engine/base/json.h"
+#include "engine/data/hash.h"
 #include "engine/data/problem.h"
+#include "engine/project/setting_list.h"
+#include "engine/scores/score_column.h"
 
 #include <fmt/format.h>
 #include <sys/file.h>
@@ -27,6 +30,28 @@ File openLocked(const fs::path& scoreFolder, const std::string& name) {
     if (flock(scores.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         fail("the column {} is being written by another program", name);
     return scores;
+}
+
+void cutTornRecord(const File& scores, const fs::path& column) {
+    if (const std::size_t torn = scores.size() % sizeof(ScoreRecord); torn > 0)
+        fs::resize_file(column / kScoresFile, scores.size() - torn);
+}
+
+/// Those that are among the source's, with the marks that they have once joined.
+std::vector<ScoredDataset> asJoined(const std::vector<ScoredDataset>& stored, const Project& source,
+                                    std::span<const DatasetSpec> joined) {
+    std::vector<ScoredDataset> taken;
+    for (std::size_t index = 0; index < joined.size(); ++index) {
+        const std::uint64_t file = hashOf(joined[index].settings[setting::kAnnotation]);
+        auto found = std::ranges::find(stored, source.datasets[index].name,
+                                       [](const ScoredDataset& each) { return each.mark.name; });
+        if (found == stored.end())
+            found = std::ranges::find(stored, file, [](const ScoredDataset& each) { return each.mark.file; });
+        if (found == stored.end()) continue;
+        taken.push_back(*found);
+        taken.back().mark = {joined[index].name, file, found->mark.rows};
+    }
+    return taken;
 }
 
 std::vector<std::string> differences(const Maker& stored, const Maker& given) {
@@ -57,8 +82,7 @@ ColumnWriter::ColumnWriter(const Corpus& corpus, const ScoreOrder& order, const 
             adopt(dataset, mark, makerOf(dataset), order.others);
         ++dataset;
     }
-    if (const std::size_t torn = m_scores.size() % sizeof(ScoreRecord); torn > 0)
-        fs::resize_file(m_column.folder() / kScoresFile, m_scores.size() - torn);
+    cutTornRecord(m_scores, m_column.folder());
 
     const std::vector<std::optional<float>> answers = m_column.answers();
     std::unordered_set<std::uint64_t> taken;
@@ -119,6 +143,30 @@ void ColumnWriter::addUnreadable(std::int64_t row, std::string_view cause, std::
 ScoreTally ColumnWriter::tally() const {
     const std::scoped_lock lock(m_mutex);
     return m_tally;
+}
+
+void takeOverScores(const Project& source, std::span<const DatasetSpec> joined, const fs::path& toFolder) {
+    const fs::path fromFolder = scoreFolderOf(source.source);
+    for (const std::string& name : columnsIn(fromFolder)) {
+        const fs::path from = fromFolder / name;
+        const fs::path to = toFolder / name;
+        File scores = openLocked(toFolder, name);
+        std::vector<ScoredDataset> datasets = readScoredDatasets(to);
+        const std::size_t before = datasets.size();
+        for (const ScoredDataset& taken : asJoined(readScoredDatasets(from), source, joined))
+            if (std::ranges::none_of(datasets, [&taken](const ScoredDataset& each) {
+                    return each.mark.name == taken.mark.name && each.mark.file == taken.mark.file;
+                }))
+                datasets.push_back(taken);
+        if (datasets.size() == before) continue;
+        // Keys hold their dataset's salt, so the records of two columns can share a file.
+        cutTornRecord(scores, to);
+        if (fs::exists(from / kScoresFile)) scores.write(readFile(from / kScoresFile));
+        scores.sync();
+        if (fs::exists(from / kRepliesFile) && !fs::is_symlink(from / kRepliesFile))
+            File::openToAppend(to / kRepliesFile).write('\n' + readFile(from / kRepliesFile));
+        writeScoredDatasets(to, datasets);
+    }
 }
 
 void removeColumn(const fs::path& scoreFolder, const std::string& name) {

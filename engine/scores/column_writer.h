@@ -62,6 +62,10 @@ private:
     std::chrono::steady_clock::time_point m_nextSync;
 };
 
+/// Copies the scores of the datasets of `source` into the columns in `toFolder`, as those of `joined`: the same
+/// datasets, perhaps renamed. A dataset keeps the scores that it has there already.
+void takeOverScores(const Project& source, std::span<const DatasetSpec> joined, const std::filesystem::path& toFolder);
+
 /// Throws Error if there is no such column, or it is being written.
 void removeColumn(const std::filesystem::path& scoreFolder, const std::string& name);
 

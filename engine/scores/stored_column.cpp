@@ -98,9 +98,25 @@ void requireColumn(const fs::path& scoreFolder, const std::string& name) {
     if (std::ranges::count(columnsIn(scoreFolder), name) == 0) fail("there is no column of scores named {}", name);
 }
 
+std::vector<ScoredDataset> readScoredDatasets(const fs::path& folder) {
+    return fs::exists(folder / kColumnFile) ? readDatasets(folder / kColumnFile) : std::vector<ScoredDataset>();
+}
+
+void writeScoredDatasets(const fs::path& folder, std::span<const ScoredDataset> datasets) {
+    Json stored = Json::array();
+    for (const ScoredDataset& each : datasets)
+        stored.push_back({{"name", each.mark.name},
+                          {"file", hexOf(each.mark.file)},
+                          {"rows", hexOf(each.mark.rows)},
+                          {"salt", hexOf(each.salt)},
+                          {"maker", each.maker},
+                          {"earlier", each.earlier}});
+    writeJson(folder / kColumnFile, {{"format", kFormat}, {"version", kVersion}, {"datasets", stored}});
+}
+
 StoredColumn::StoredColumn(const Corpus& corpus, fs::path folder)
-    : m_corpus(&corpus), m_folder(std::move(folder)), m_places(corpus.project().datasets.size(), -1) {
-    if (fs::exists(m_folder / kColumnFile)) m_datasets = readDatasets(m_folder / kColumnFile);
+    : m_corpus(&corpus), m_folder(std::move(folder)), m_datasets(readScoredDatasets(m_folder)),
+      m_places(corpus.project().datasets.size(), -1) {
     std::vector<DatasetMark> stored;
     stored.reserve(m_datasets.size());
     for (const ScoredDataset& dataset : m_datasets) stored.push_back(dataset.mark);
@@ -129,15 +145,7 @@ void StoredColumn::set(int dataset, ScoredDataset scored) {
 }
 
 void StoredColumn::saveDatasets() const {
-    Json datasets = Json::array();
-    for (const ScoredDataset& each : m_datasets)
-        datasets.push_back({{"name", each.mark.name},
-                            {"file", hexOf(each.mark.file)},
-                            {"rows", hexOf(each.mark.rows)},
-                            {"salt", hexOf(each.salt)},
-                            {"maker", each.maker},
-                            {"earlier", each.earlier}});
-    writeJson(m_folder / kColumnFile, {{"format", kFormat}, {"version", kVersion}, {"datasets", datasets}});
+    writeScoredDatasets(m_folder, m_datasets);
 }
 
 void StoredColumn::deriveSeeds() {

@@ -44,6 +44,10 @@ void requirePlainName(std::string_view name, std::string_view what);
 /// Throws Error unless it is among them.
 void requireColumn(const std::filesystem::path& scoreFolder, const std::string& name);
 
+/// Of the column in `folder`; none for an absent one. Throws Error if it is damaged or of a newer format.
+[[nodiscard]] std::vector<ScoredDataset> readScoredDatasets(const std::filesystem::path& folder);
+void writeScoredDatasets(const std::filesystem::path& folder, std::span<const ScoredDataset> datasets);
+
 /// One column, read and laid over a corpus, which must outlive it. An absent one is empty.
 class StoredColumn {
 public:
