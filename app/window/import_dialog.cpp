@@ -1,11 +1,14 @@
 #include "app/window/import_dialog.h"
 
+#include "app/window/jobs/model_choice.h"
+#include "engine/import/labels.h"
 #include "engine/project/setting_list.h"
 #include "engine/vision/image_file.h"
 #include "widgets/import/example_view.h"
 #include "widgets/import/field_tree.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
+#include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
 #include "widgets/run/path_field.h"
 #include "widgets/tiles/tiled_image.h"
@@ -119,6 +122,8 @@ ImportDialog::ImportDialog(const Project& open, QWidget* parent)
     connect(buttons, &QDialogButtonBox::accepted, this, &ImportDialog::write);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::rejected, &m_writing, &BackgroundJob::cancel);
+    m_import->setDefault(true);
+    offerCommandLine(*this, [this] { return [arguments = commandLine()](const CommandFiles&) { return arguments; }; });
     present(nullptr);
 }
 
@@ -161,6 +166,16 @@ std::optional<AnswerChoice> ImportDialog::choice() const {
     return AnswerChoice{std::move(*fields), commaSeparated(m_keyOrder->text().toStdString())};
 }
 
+QStringList ImportDialog::commandLine() const {
+    QStringList arguments{"import", pathArgument(m_pictures->path()), option("labels", pathArgument(m_labels->path())),
+                          option("prompt", typedText(*m_prompt)), option("out", pathArgument(m_out->path()))};
+    if (const QString key = m_key->text().trimmed(); !key.isEmpty()) arguments << option("key", key);
+    const AnswerChoice chosen = choice().value_or(AnswerChoice());
+    for (const std::string& field : chosen.fields) arguments << option("fields", toQString(field));
+    for (const std::string& key : chosen.keyOrder) arguments << option("key-order", toQString(key));
+    return arguments + ModelChoice{.settings = m_inherited}.arguments();
+}
+
 void ImportDialog::forgetJoin() {
     m_joining.cancel();
     present(nullptr);
@@ -170,8 +185,23 @@ void ImportDialog::forgetJoin() {
     m_out->setPath(m_suggestedOut);
 }
 
+void ImportDialog::suggestLabels() {
+    m_joining.start(
+        [pictures = m_pictures->path()](const Job& job) {
+            return std::filesystem::is_directory(pictures) ? guessLabels(pictures, job) : std::filesystem::path();
+        },
+        [this](const std::filesystem::path& labels) {
+            m_searched = m_pictures->path();
+            m_suggestedLabels = labels;
+            m_labels->setPath(labels);
+            forgetJoin();
+        });
+}
+
 void ImportDialog::startJoin() {
-    if (m_pictures->text().isEmpty() || m_labels->text().isEmpty()) return;
+    if (m_pictures->text().isEmpty()) return;
+    if (m_labels->path() == m_suggestedLabels && m_searched != m_pictures->path()) return suggestLabels();
+    if (m_labels->text().isEmpty()) return;
     m_joining.start(
         [sources = ImportSources{m_pictures->path(), m_labels->path(), m_key->text().trimmed().toStdString()}](
             const Job& job) {

@@ -35,7 +35,9 @@ private:
 
     [[nodiscard]] QWidget* makeForm();
     [[nodiscard]] std::optional<AnswerChoice> choice() const;
+    [[nodiscard]] QStringList commandLine() const;
     void forgetJoin();
+    void suggestLabels();
     void startJoin();
     void present(std::shared_ptr<const Joined> joined);
     void showSummary();
@@ -58,6 +60,8 @@ private:
     CommandStatus* m_status;
     QPushButton* m_import;
     std::filesystem::path m_suggestedOut;
+    std::filesystem::path m_searched; ///< the pictures whose labels were last looked for
+    std::filesystem::path m_suggestedLabels;
     std::shared_ptr<const Joined> m_joined;
     QTimer m_pause; ///< in typing a path
     BackgroundJob m_joining{this};

@@ -3,6 +3,7 @@
 #include "app/window/document.h"
 #include "app/window/document_notice.h"
 #include "app/window/edit_requests.h"
+#include "app/window/guidance.h"
 #include "app/window/jobs/job_panels.h"
 #include "app/window/row_docks.h"
 #include "app/window/scores/score_wiring.h"
@@ -81,6 +82,7 @@ Workspace::Workspace(Document& document, Selection& selection, JobPanels& jobs)
     connect(&jobs, &JobPanels::usePanelRequested, this, [this] { showPage(Page::Use); });
     connect(&document, &Document::stateChanged, this, &Workspace::showState);
     connect(&document, &Document::shownCorpusChanged, this, &Workspace::showState);
+    addGuidance(*this, document, jobs);
     resetLayout();
     showState();
 }

@@ -64,8 +64,8 @@ ImportReport writeImport(const Join& join, const AnswerMaker& answers, const Imp
     for (std::int64_t done = 0; const auto& [picture, label] : join.pairs) {
         job.report("Writing the rows", ++done, std::ssize(join.pairs));
         if (const std::string answer = answers.answerOf(label); answer.empty()) {
-            report.leftovers.push_back(
-                {LeftoverKind::EmptyLabel, {picture}, {label.origin}, "the answer would be empty"});
+            const Leftover empty{LeftoverKind::EmptyLabel, {picture}, {label.origin}, "the answer would be empty"};
+            report.leftovers.push_back(empty);
         } else {
             rows += rowOf(picture, question, answer);
             ++report.rows;

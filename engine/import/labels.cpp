@@ -157,6 +157,19 @@ std::vector<std::string> filesBelow(const fs::path& folder, const Job& job) {
     return files;
 }
 
+fs::path guessLabels(const fs::path& pictures, const Job& job) {
+    std::vector<std::string> tables;
+    std::vector<std::string> single; // a label each, unless one holds them all
+    for (const std::string& file : filesBelow(pictures, job)) {
+        if (hasExtension(file, {".jsonl", ".csv", ".tsv", ".parquet"})) tables.push_back(file);
+        if (hasExtension(file, {".json", ".txt"})) single.push_back(file);
+    }
+    if (single.size() > 2) return pictures; // two may be a README and a licence
+    std::ranges::copy_if(single, std::back_inserter(tables),
+                         [](const std::string& file) { return hasExtension(file, {".json"}); });
+    return tables.size() == 1 ? pictures / tables.front() : fs::path();
+}
+
 std::vector<Label> readLabels(const fs::path& path, const PictureStems& pictures, const Job& job) {
     if (fs::is_directory(path)) return readFolder(path, pictures, job);
     std::vector<Label> labels;

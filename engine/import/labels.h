@@ -23,6 +23,10 @@ using PictureStems = std::unordered_set<std::string>;
 /// The files below `folder`, relative to it and sorted. Hidden ones are left out.
 [[nodiscard]] std::vector<std::string> filesBelow(const std::filesystem::path& folder, const Job& job);
 
+/// Where the labels of a folder of pictures seem to lie: in its one table, or in the folder itself if that has label
+/// files. Empty if it has neither.
+[[nodiscard]] std::filesystem::path guessLabels(const std::filesystem::path& pictures, const Job& job);
+
 /// From a folder of .json and .txt files or of metadata files, or from one file of any container. A record has no
 /// name yet. Throws Error if there is no label.
 [[nodiscard]] std::vector<Label> readLabels(const std::filesystem::path& path, const PictureStems& pictures,

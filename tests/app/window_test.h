@@ -30,6 +30,7 @@ protected:
         m_window = std::make_unique<MainWindow>();
         m_window->resize(kSmallScreen);
         m_window->show();
+        m_window->activateWindow(); // Xvfb has no window manager to do it
         QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
     }
 

@@ -16,6 +16,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QShortcut>
 #include <QSplitter>
 #include <QTabWidget>
@@ -36,7 +37,7 @@ QWidget* columnOf(std::initializer_list<std::pair<QWidget*, int>> stretchedParts
 RuleSet rulesListed(const Curation& curation) {
     const std::string& filter = curation.query().filter;
     if (!curation.isListed() || !curation.flags()) return {};
-    if (filter == "rule:any") return curation.flags()->rules().reset(specOf(Rule::Conflict).bit());
+    if (filter == kAnyRuleFilter) return curation.flags()->rules().reset(specOf(Rule::Conflict).bit());
     RuleSet rules;
     for (const RuleSpec& spec : allRules())
         rules[spec.bit()] = filter == "rule:" + std::string(spec.name) || curation.query().grouping == spec.rule;
@@ -50,7 +51,8 @@ CuratePage::CuratePage(Selection& selection)
       m_fields(new FieldView(m_curation)), m_review(new ReviewBar(selection)),
       m_views(new FoundViews(m_curation, selection, *m_review)), m_body(new MessageStack(m_views)),
       m_detail(new RowDetail), m_editor(new EditPanel(selection)), m_notice(noteLabel()), m_count(plainLabel()),
-      m_drop(new QPushButton), m_again(new QPushButton(tr("Compare Again"))) {
+      m_drop(new QPushButton), m_again(new QPushButton(tr("Compare Again"))),
+      m_onward(new QPushButton(tr("Go On to the Mixture"))) {
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeFinders());
@@ -105,7 +107,7 @@ QWidget* CuratePage::makeFinders() {
     scroller->setWidgetResizable(true);
     scroller->setWidget(m_rules);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->setMinimumWidth(m_rules->minimumSizeHint().width());
+    scroller->setMinimumWidth(m_rules->minimumSizeHint().width() + scroller->verticalScrollBar()->sizeHint().width());
     auto* tabs = new QTabWidget;
     tabs->addTab(scroller, tr("Rules"));
     tabs->addTab(m_fields, tr("JSON Fields"));
@@ -131,6 +133,7 @@ QWidget* CuratePage::makeFooter() {
     m_again->setToolTip(tr("Edited rows have been compared only with the rows that they were like before."));
     connect(m_drop, &QPushButton::clicked, this, &CuratePage::dropListed);
     connect(m_again, &QPushButton::clicked, &m_curation, &Curation::surveyAgain);
+    connect(m_onward, &QPushButton::clicked, this, &CuratePage::mixtureRequested);
     auto* footer = new QWidget;
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins({});
@@ -138,6 +141,7 @@ QWidget* CuratePage::makeFooter() {
     row->addWidget(m_count, 1);
     row->addWidget(m_again);
     row->addWidget(m_drop);
+    row->addWidget(m_onward);
     return footer;
 }
 
@@ -210,7 +214,13 @@ void CuratePage::showDropButton() {
     m_drop->setToolTip(isByRule ? tr("Drops the listed rows that the rule flags. Rows that you kept stay, as does one "
                                      "of each group of duplicates.")
                                 : tr("Drops the listed rows, with the filter as the reason. Rows that you kept stay."));
-    m_drop->setVisible((isByRule || isFiltered) && !m_curation.listing()->rows.empty());
+    const auto flagsRows = [this](const RuleSpec& spec) {
+        return spec.rule != Rule::Conflict && m_curation.flags()->count(spec.rule) > 0;
+    };
+    const bool isClean =
+        isByRule && m_curation.query().filter == kAnyRuleFilter && std::ranges::none_of(allRules(), flagsRows);
+    m_onward->setVisible(isClean);
+    m_drop->setVisible(!isClean && (isByRule || isFiltered) && !m_curation.listing()->rows.empty());
     // Flags from before the last edit would drop a row that was just kept, or the last of a group.
     m_drop->setEnabled(m_isCorpusCurrent && !m_curation.updating().isRunning());
 }

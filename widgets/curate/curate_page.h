@@ -42,6 +42,7 @@ public:
     [[nodiscard]] std::vector<std::int64_t> selectedRows() const;
 
 Q_SIGNALS:
+    void mixtureRequested();
     /// A threshold, the evaluation set or the saved filters.
     void edited(const QString& description, const tilewright::Project& project);
 
@@ -75,6 +76,7 @@ private:
     QLabel* m_count;
     QPushButton* m_drop;
     QPushButton* m_again;
+    QPushButton* m_onward;
 };
 
 } // namespace tilewright

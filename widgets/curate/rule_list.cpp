@@ -27,12 +27,24 @@ RuleList::RuleList(Curation& curation) : m_curation(curation) {
     grid->setVerticalSpacing(1);
     grid->setColumnStretch(0, 1);
     grid->setColumnMinimumWidth(2, fontMetrics().horizontalAdvance(QStringLiteral("00,000")));
+    addAnyRule(*grid);
     for (const RuleSpec& rule : allRules()) addRule(rule, *grid);
     grid->setRowStretch(grid->rowCount(), 1);
     connect(&curation, &Curation::flagsChanged, this, &RuleList::showCounts);
     connect(&curation, &Curation::queryChanged, this, &RuleList::showCounts);
     setSettings({});
     showCounts();
+}
+
+void RuleList::addAnyRule(QGridLayout& grid) {
+    m_any = new QToolButton;
+    m_any->setText(tr("List All That Are Flagged"));
+    m_any->setToolTip(tr("The rows that any rule flags, to look through and drop together"));
+    m_any->setCheckable(true);
+    m_any->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(m_any, &QToolButton::clicked, this,
+            [this](bool lists) { m_curation.setQuery({.filter = std::string(lists ? kAnyRuleFilter : "")}); });
+    grid.addWidget(m_any, 0, 0, 1, 3);
 }
 
 void RuleList::addRule(const RuleSpec& rule, QGridLayout& grid) {
@@ -139,6 +151,7 @@ void RuleList::choose(const RuleSpec& rule) {
 
 void RuleList::showCounts() {
     const std::shared_ptr<const RuleFlags>& flags = m_curation.flags();
+    m_any->setChecked(m_curation.query().filter == kAnyRuleFilter);
     for (const RuleSpec& rule : allRules()) {
         const bool isCounted = flags && flags->rules()[rule.bit()];
         const bool lacksSet = rule.rule == Rule::EvaluationOverlap && m_settings[setting::kEvaluationSet].empty();

@@ -12,6 +12,8 @@ class QToolButton;
 
 namespace tilewright {
 
+inline constexpr std::string_view kAnyRuleFilter = "rule:any";
+
 /// Each rule with its thresholds and the number of rows that it flags. Its name lists those rows.
 class RuleList : public QWidget {
     Q_OBJECT
@@ -28,6 +30,7 @@ Q_SIGNALS:
     void figureWanted(const std::string& figure);
 
 private:
+    void addAnyRule(QGridLayout& grid);
     void addRule(const RuleSpec& rule, QGridLayout& grid);
     [[nodiscard]] QWidget* makeThreshold(const SettingSpec& spec);
     [[nodiscard]] QWidget* makeEvaluationChoice();
@@ -41,6 +44,7 @@ private:
     std::vector<QLabel*> m_counts;
     std::vector<QDoubleSpinBox*> m_thresholds; ///< each named by its key
     QPushButton* m_evaluation = nullptr;
+    QToolButton* m_any = nullptr;
 };
 
 } // namespace tilewright

@@ -12,6 +12,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFile>
 
 #include <variant>
 
@@ -67,7 +68,9 @@ void showExportDialog(const std::function<std::shared_ptr<const Corpus>()>& curr
                                      tr("Writes the usable rows, with your edits, as new files. Dropped and excluded "
                                         "rows are listed with their reasons."),
                                      tr("Export"), window);
-    const PathField* folder = &dialog->addPath(PathField::Kind::NewFolder, tr("Folder"), tr("A new or empty folder"));
+    PathField* folder = &dialog->addPath(PathField::Kind::NewFolder, tr("Folder"), tr("A new or empty folder"));
+    if (const fs::path beside = project.source.parent_path() / "cleaned"; !QFile::exists(pathText(beside)))
+        folder->setPath(beside);
     auto* format = new QComboBox;
     for (const std::string_view program : kProgramNames) format->addItem(toQString(program));
     auto* copies = new QCheckBox(tr("Copy the pictures and videos, so that the folder can be moved"));

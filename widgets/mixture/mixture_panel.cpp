@@ -1,26 +1,25 @@
 #include "widgets/mixture/mixture_panel.h"
 
-#include "engine/base/error.h"
+#include "engine/curate/proposals.h"
 #include "engine/project/mixture_settings.h"
 #include "engine/project/setting_list.h"
-#include "engine/project/setting_paths.h"
 #include "widgets/job_progress.h"
 #include "widgets/mixture/mixture_delegate.h"
+#include "widgets/mixture/stage_fields.h"
 #include "widgets/plain_text.h"
-#include "widgets/settings/setting_field.h"
+#include "widgets/translation.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
+#include <QMenu>
 #include <QPushButton>
 #include <QTableView>
 
 namespace tilewright {
-namespace {
 
 QString totalsText(const Mixture& mixture) {
-    const auto tr = [](const char* text) { return MixturePanel::tr(text); };
     if (mixture.packs == 0) return tr("This stage has no usable rows to train on.");
     QString text =
         tr("An epoch: %1, %2 tokens (%3 supervised), %4, %5 of %6. The stage: %7.")
@@ -34,13 +33,13 @@ QString totalsText(const Mixture& mixture) {
     return text;
 }
 
-} // namespace
-
 MixturePanel::MixturePanel(Selection& selection) : MixturePanel(selection, new QTableView) {}
 
 MixturePanel::MixturePanel(Selection& selection, QTableView* table)
     : CorpusPanel(selection, table), m_model(new MixtureModel(this)), m_stage(filterBox(tr("Stage"), 11)),
-      m_totals(plainLabel()), m_warnings(plainLabel()) {
+      m_totals(plainLabel()), m_warnings(plainLabel()),
+      m_fields(new StageFields(
+          {setting::kReplay.key, setting::kReplayFrom.key, setting::kValidation.key, setting::kValidationGroup.key})) {
     table->setModel(m_model);
     table->setItemDelegate(new MixtureDelegate(table));
     setUpRowTable(table, tr("Mixture"));
@@ -67,15 +66,16 @@ MixturePanel::MixturePanel(Selection& selection, QTableView* table)
     QHBoxLayout* controls = layOutPanel(this, body(), footer);
     controls->setContentsMargins(0, 4, 0, 0);
     controls->addWidget(m_stage);
-    for (const std::string_view key :
-         {setting::kReplay.key, setting::kReplayFrom.key, setting::kValidation.key, setting::kValidationGroup.key})
-        addField(controls, key);
+    controls->addWidget(m_fields, 1);
+    controls->addWidget(makeBalanceButton());
     auto* exportButton = new QPushButton(tr("Export…"));
     controls->addWidget(exportButton);
 
     connect(exportButton, &QPushButton::clicked, this, &MixturePanel::exportRequested);
     connect(progress, &JobProgress::stopRequested, &job(), &BackgroundJob::cancel);
     connect(m_model, &MixtureModel::edited, this, &MixturePanel::edited);
+    connect(m_fields, &StageFields::edited, this, &MixturePanel::edited);
+    connect(m_fields, &StageFields::refused, this, &MixturePanel::warn);
     connect(m_model, &MixtureModel::refused, this, &MixturePanel::warn);
     connect(m_stage, &QComboBox::activated, this, [this] {
         showProject(m_model->project());
@@ -88,28 +88,24 @@ MixturePanel::MixturePanel(Selection& selection, QTableView* table)
     });
 }
 
-void MixturePanel::addField(QHBoxLayout* row, std::string_view key) {
-    auto* field = m_fields.emplace_back(new SettingField(specOf(key)));
-    row->addWidget(field->label());
-    row->addWidget(field, 1);
-    connect(field, &SettingField::entered, this, [this, field](const QString& text) { change(field->spec(), text); });
-    connect(field, &SettingField::resetRequested, this, [this, field] { change(field->spec(), std::nullopt); });
-}
-
-void MixturePanel::change(const SettingSpec& spec, const std::optional<QString>& text) {
-    Project project = m_model->project();
-    if (m_stage->currentIndex() < 0) return;
-    Settings& settings =
-        spec.scope == SettingScope::Stage ? project.stages[m_stage->currentIndex()].settings : project.settings;
-    try {
-        settings.unset(spec.key);
-        if (text && !text->isEmpty()) settings.setFromText(spec.key, text->toStdString());
-        settings = withAbsolutePaths(settings, std::array{folderOf(project.source)});
-        Q_EMIT edited(tr("Set %1").arg(toQString(spec.label)), project);
-    } catch (const Error& error) {
-        showProject(m_model->project());
-        warn(toQString(error.what()));
-    }
+QWidget* MixturePanel::makeBalanceButton() {
+    auto* button = new QPushButton(tr("Balance"));
+    button->setToolTip(tr("Set every dataset's repeat factor by its size. The epoch keeps about its length."));
+    button->setMenu(new QMenu(button));
+    const auto add = [this, button](const QString& text, double exponent) {
+        button->menu()->addAction(text, this, [this, exponent] {
+            if (!corpus() || corpus()->project().datasets != m_model->project().datasets ||
+                corpus()->project().stages != m_model->project().stages)
+                return; // a newer one is on its way
+            Project project = m_model->project();
+            project.datasets = withBalance(*corpus(), m_stage->currentIndex(), exponent).datasets;
+            Q_EMIT edited(tr("Balance the Mixture"), project);
+        });
+    };
+    add(tr("Every Row &Once"), 1);
+    add(tr("By the &Square Root of the Size"), 0.5);
+    add(tr("&Equal Shares"), 0);
+    return button;
 }
 
 void MixturePanel::setProject(const Project& project) {
@@ -123,11 +119,7 @@ void MixturePanel::setProject(const Project& project) {
 
 void MixturePanel::showProject(const Project& project) {
     const int stage = m_stage->currentIndex();
-    for (SettingField* field : m_fields) {
-        const bool isOfStage = field->spec().scope == SettingScope::Stage && stage >= 0;
-        const Settings& settings = isOfStage ? project.stages[stage].settings : project.settings;
-        field->setValue(settings.value(field->spec().key), !settings.has(field->spec().key));
-    }
+    m_fields->setProject(project, stage);
     m_model->setProject(project, stage);
 }
 

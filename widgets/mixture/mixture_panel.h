@@ -7,7 +7,10 @@ class QLabel;
 
 namespace tilewright {
 
-class SettingField;
+class StageFields;
+
+/// What an epoch and the stage come to, in a few sentences.
+[[nodiscard]] QString totalsText(const Mixture& mixture);
 
 /// Sets what each dataset brings to a stage, and shows what that comes to.
 class MixturePanel : public CorpusPanel {
@@ -29,8 +32,7 @@ private:
     void showSelection() override {}
     void showEvent(QShowEvent* event) override;
 
-    void addField(QHBoxLayout* row, std::string_view key);
-    void change(const SettingSpec& spec, const std::optional<QString>& text);
+    [[nodiscard]] QWidget* makeBalanceButton();
     void showProject(const Project& project);
     void measure();
     void present(Mixture mixture);
@@ -40,7 +42,7 @@ private:
     QComboBox* m_stage;
     QLabel* m_totals;
     QLabel* m_warnings;
-    std::vector<SettingField*> m_fields;
+    StageFields* m_fields;
 };
 
 } // namespace tilewright

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] ChatMessage takeDraft();
     /// The second is hidden at first.
     [[nodiscard]] ChatPane& pane(std::size_t side) const { return *m_panes.at(side); }
-    [[nodiscard]] const SamplingBar& sampling() const { return *m_sampling; }
+    [[nodiscard]] SamplingBar& sampling() const { return *m_sampling; }
 
     void setAnswering(bool answering);
     [[nodiscard]] bool isAnswering() const;

@@ -45,7 +45,7 @@ SamplingBar::SamplingBar() {
     auto* seed = add("seed", tr("Seed"), {0, 99999, 1, 0}, tr("The same seed gives the same answer"));
     add("repetition_penalty", tr("Repetition penalty"), {0.5, 5, 0.05, 1},
         tr("Above 1, earlier tokens become less likely"));
-    add("max_new_tokens", tr("Most tokens"), {1, 99999, 64, 1024}, tr("The longest answer"));
+    m_mostTokens = add("max_new_tokens", tr("Most tokens"), {1, 99999, 64, 1024}, tr("The longest answer"));
     layout->addStretch();
     temperature->setSpecialValueText(tr("Greedy"));
     topK->setSpecialValueText(tr("All"));
@@ -54,6 +54,10 @@ SamplingBar::SamplingBar() {
         connect(temperature, &QDoubleSpinBox::valueChanged, drawn,
                 [drawn](double value) { drawn->setEnabled(value > 0); });
     }
+}
+
+void SamplingBar::setMostTokens(int tokens) {
+    m_mostTokens->setValue(tokens);
 }
 
 QJsonObject SamplingBar::choices() const {

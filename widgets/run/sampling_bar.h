@@ -15,9 +15,11 @@ public:
 
     /// As the fields of a request to `chat --json`.
     [[nodiscard]] QJsonObject choices() const;
+    void setMostTokens(int tokens);
 
 private:
     std::vector<std::pair<const char*, QDoubleSpinBox*>> m_fields;
+    QDoubleSpinBox* m_mostTokens;
 };
 
 } // namespace tilewright

@@ -90,8 +90,12 @@ QWidget* TrainView::makeNewRunTab() {
     QFont bold;
     bold.setBold(true);
     m_train->setFont(bold);
+    m_train->setFocusPolicy(Qt::TabFocus); // leaving a setting stores it, which would disable this in mid-click
     m_train->setToolTip(tr("Train the project as it is now, saved or not. The run goes on if the window closes."));
-    connect(m_train, &QPushButton::clicked, this, [this] { Q_EMIT trainRequested(m_accept->isChecked()); });
+    connect(m_train, &QPushButton::clicked, this, [this] {
+        finishTyping();
+        Q_EMIT trainRequested(m_accept->isChecked());
+    });
     connect(m_actions->copyCommand, &QAction::triggered, this, [this] {
         finishTyping();
         Q_EMIT commandLineRequested(m_accept->isChecked());
@@ -119,6 +123,10 @@ QWidget* TrainView::makeNewRunTab() {
     scrolled->setWidgetResizable(true);
     scrolled->setWidget(page);
     return scrolled;
+}
+
+void TrainView::addToNewRun(QWidget* part) {
+    static_cast<QBoxLayout*>(m_train->parentWidget()->layout())->insertWidget(0, part);
 }
 
 void TrainView::addRunTab(QWidget* tab, const QString& title) {

@@ -45,6 +45,8 @@ public:
     /// What a new run would train, as PartsTable takes it, or why that cannot be said.
     void presentParts(const QJsonArray& stages, const QString& error);
 
+    /// At the top of the tab for a new run.
+    void addToNewRun(QWidget* part);
     /// It is there while a run is followed. The first comes forward with each run.
     void addRunTab(QWidget* tab, const QString& title);
     void showTab(QWidget* tab);

@@ -86,10 +86,13 @@ void ChatSession::finishAnswer(const QJsonObject& line) {
         m_pane.addNote(tr("No answer; the model has not seen this message."));
         return;
     }
-    if (line["ending"] == "length") m_pane.addNote(tr("Cut at the limit of tokens."));
+    const qint64 tokens = line["token_ids"].toArray().size();
+    if (line["ending"] == "length") {
+        m_pane.addNote(tr("Cut at the limit of tokens."));
+        Q_EMIT answerCut(static_cast<int>(tokens));
+    }
     if (line["ending"] == "interrupted") m_pane.addNote(tr("Stopped."));
     constexpr qint64 kLongEnoughMs = 200;
-    const qint64 tokens = line["token_ids"].toArray().size();
     QString figures =
         tr("Tokens: %1 read, %2 written").arg(countText(line["prompt_tokens"].toInteger()), countText(tokens));
     if (m_sinceFirstToken.isValid() && m_sinceFirstToken.hasExpired(kLongEnoughMs))

@@ -31,6 +31,7 @@ public:
 
 Q_SIGNALS:
     void answeringChanged();
+    void answerCut(int mostNewTokens);
 
 private:
     void take(const QJsonObject& line);

@@ -80,6 +80,7 @@ ChatTab::ChatTab(const Document& document, Selection& selection)
     connect(&m_reading, &BackgroundJob::failed, &pane(0).status(), &CommandStatus::showError);
     connect(this, &ChatView::sendRequested, this, &ChatTab::send);
     connect(this, &ChatView::resetRequested, this, &ChatTab::reset);
+    connect(&m_sessions.front(), &ChatSession::answerCut, this, &ChatTab::answerCut);
     for (const ChatSession& session : m_sessions) {
         connect(this, &ChatView::stopRequested, &session, &ChatSession::stop);
         connect(&session, &ChatSession::answeringChanged, this,

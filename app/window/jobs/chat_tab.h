@@ -18,6 +18,10 @@ public:
     /// Take effect with the next message. `beside` may be no model.
     void setModels(const ModelChoice& model, const ModelChoice& beside);
 
+Q_SIGNALS:
+    /// Of the first model.
+    void answerCut(int mostNewTokens);
+
 private:
     void takeRow(std::shared_ptr<const Corpus> corpus, std::int64_t row);
     void send();

@@ -47,6 +47,7 @@ struct EvalTab::Request {
     Project data;
     QStringList arguments;
     std::vector<ModelChoice> models;
+    int mostNewTokens = 0;
     std::shared_ptr<const Corpus> corpus; ///< opened for pictures that are no file; only m_decoding uses it
 
     /// `evaluated` is the file that the rows came from.
@@ -135,6 +136,15 @@ void EvalTab::layOut() {
     results().addWidget(halves, 1);
 }
 
+void EvalTab::evaluateHeldOut() {
+    m_source->setCurrentIndex(static_cast<int>(Source::HeldOut));
+    m_evaluate->click();
+}
+
+void EvalTab::setMostTokens(int tokens) {
+    m_mostTokens->setValue(tokens);
+}
+
 EvalTab::Source EvalTab::source() const {
     return static_cast<Source>(m_source->currentIndex());
 }
@@ -151,7 +161,8 @@ void EvalTab::evaluate(const ModelChoice& model, const ModelChoice& beside) {
     clear();
     Request request{.data = document().project(),
                     .arguments = {option("max-new-tokens", QString::number(m_mostTokens->value()))},
-                    .models = {model}};
+                    .models = {model},
+                    .mostNewTokens = m_mostTokens->value()};
     if (beside.isUsable()) request.models.push_back(beside);
     if (source() == Source::File) {
         request.data = {.source = m_file->path()};
@@ -171,7 +182,10 @@ void EvalTab::evaluate(const ModelChoice& model, const ModelChoice& beside) {
 }
 
 void EvalTab::startNext() {
-    if (m_evaluations.size() == m_request->models.size()) return;
+    if (m_evaluations.size() == m_request->models.size()) {
+        Q_EMIT evaluated(m_evaluations.front().grades.value("stopped").toDouble(), m_request->mostNewTokens);
+        return;
+    }
     start(tr("Evaluating"), "eval", m_request->data, m_request->models[m_evaluations.size()],
           [arguments = m_request->arguments](const CommandFiles& files) {
               return arguments + QStringList{option("out", pathArgument(files / kPredictions))};

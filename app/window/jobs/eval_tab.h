@@ -20,6 +20,13 @@ class EvalTab : public ReportTab {
 public:
     EvalTab(const Document& document, Selection& selection, const ModelBox& models, const ModelBox& besides);
 
+    void evaluateHeldOut();
+    void setMostTokens(int tokens);
+
+Q_SIGNALS:
+    /// With the first model's share of answers that ended before the limit.
+    void evaluated(double stoppedShare, int mostNewTokens);
+
 private:
     enum class Source : std::uint8_t { HeldOut, AllRows, File, Pictures };
     struct Request;

@@ -29,26 +29,28 @@ std::vector<ModelChoice> choicesOfRun(const fs::path& run) {
     std::vector<ModelChoice> choices;
     const auto add = [&](const fs::path& model, const QString& name) {
         choices.push_back(choiceOfFolder(model)); // it brings the settings that the run trained with
-        choices.back().name = name.arg(pathText(run.filename()));
+        choices.back().name = name.arg(pathText(run.filename()), pathText(model.filename()));
         choices.back().run = run;
     };
     const std::vector<fs::path> saved = folder.savedCheckpoints();
     if (saved.empty()) return {};
-    for (const fs::path& checkpoint : std::views::reverse(saved))
+    std::vector<fs::path> bases;
+    for (const fs::path& checkpoint : std::views::reverse(saved)) {
         add(checkpoint,
-            (choices.empty() ? ModelBox::tr("Trained: %1, checkpoint ") : ModelBox::tr("Earlier: %1, checkpoint ")) +
-                pathText(checkpoint.filename()));
+            choices.empty() ? ModelBox::tr("Trained: %1, checkpoint %2") : ModelBox::tr("Earlier: %1, checkpoint %2"));
+        const fs::path base = folder.baseModelOf(RunFolder::stageOf(checkpoint));
+        choices.back().untuned = pathText(base);
+        if (bases.empty() || bases.back() != base) bases.push_back(base);
+    }
     choices.front().key = keyOfNewest(run);
-    add(folder.baseModel(), ModelBox::tr("Untuned: the base of %1"));
+    for (const fs::path& base : bases)
+        add(base, base == bases.front() ? ModelBox::tr("Untuned: the %2 of %1")
+                                        : ModelBox::tr("Untuned, with an earlier decoder: the %2 of %1"));
     return choices;
 }
 
 QString keyOfNewest(const fs::path& run) {
     return pathText(run);
-}
-
-QString keyOfUntuned(const fs::path& run) {
-    return pathText(RunFolder{run}.baseModel());
 }
 
 ModelBox::ModelBox(const QString& accessibleName) {

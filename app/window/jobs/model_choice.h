@@ -8,24 +8,27 @@
 
 namespace tilewright {
 
+inline constexpr const char* kKeyOfProjectModel = "project";
+
 /// A model that the Use panel can work with.
 struct ModelChoice {
     QString key;               ///< stays the same while a run's newest checkpoint changes
     QString name;              ///< for the user
     Settings settings;         ///< the model and what goes with it; empty for no model
     std::filesystem::path run; ///< that it belongs to, if any
+    QString untuned;           ///< of a checkpoint: the key of the model that it lies over
 
     [[nodiscard]] bool isUsable() const { return settings != Settings(); }
+    [[nodiscard]] bool isTrained() const { return !untuned.isEmpty(); }
     /// The settings, for a command.
     [[nodiscard]] QStringList arguments() const;
     bool operator==(const ModelChoice&) const = default;
 };
 
 [[nodiscard]] ModelChoice choiceOfFolder(const std::filesystem::path& folder);
-/// The newest checkpoint, the earlier ones, and last the model that the run began with. None before a checkpoint.
+/// The newest checkpoint, the earlier ones, and last the models that they lie over. None before a checkpoint.
 [[nodiscard]] std::vector<ModelChoice> choicesOfRun(const std::filesystem::path& run);
 [[nodiscard]] QString keyOfNewest(const std::filesystem::path& run);
-[[nodiscard]] QString keyOfUntuned(const std::filesystem::path& run);
 
 class ModelBox : public QComboBox {
     Q_OBJECT

@@ -5,16 +5,21 @@
 #include "app/window/jobs/dialogs.h"
 #include "app/window/jobs/eval_tab.h"
 #include "app/window/jobs/score_tab.h"
+#include "app/window/jobs/stopping_tab.h"
 #include "engine/project/run_folder.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
 #include "widgets/plain_text.h"
+#include "widgets/run/sampling_bar.h"
+#include "widgets/use/next_step.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
 #include <QLabel>
 #include <QPushButton>
 #include <QTabWidget>
+
+#include <cmath>
 
 namespace tilewright {
 namespace fs = std::filesystem;
@@ -30,7 +35,9 @@ void copySettings(const Settings& from, Settings& to, std::initializer_list<std:
 UsePanel::UsePanel(const Document& document, Selection& selection, QWidget* parent)
     : QWidget(parent), m_document(document), m_models(new ModelBox(tr("Model"))),
       m_besideInChat(new ModelBox(tr("Second model"))), m_besideInEvaluation(new ModelBox(tr("Second model"))),
-      m_export(new QPushButton(tr("Export…"))), m_tabs(new QTabWidget), m_chat(new ChatTab(document, selection)) {
+      m_export(new QPushButton(tr("Export…"))), m_tabs(new QTabWidget), m_chat(new ChatTab(document, selection)),
+      m_evaluation(new EvalTab(document, selection, *m_models, *m_besideInEvaluation)),
+      m_stopping(new StoppingTab(document)), m_next(new NextStep) {
     m_export->setToolTip(tr("Write the run's model as a folder for other programs"));
     auto* other = new QPushButton(tr("Other Model…"));
     other->setToolTip(tr("Add a model's or a run's folder to the choices"));
@@ -39,8 +46,9 @@ UsePanel::UsePanel(const Document& document, Selection& selection, QWidget* pare
         m_tabs->addTab(tab, title);
         connect(tab, &ReportTab::rowOpened, this, &UsePanel::rowOpened);
     };
-    addReport(new EvalTab(document, selection, *m_models, *m_besideInEvaluation), tr("Evaluate"));
+    addReport(m_evaluation, tr("Evaluate"));
     addReport(new ScoreTab(document, selection, *m_models), tr("Score Rows"));
+    m_tabs->addTab(m_stopping, tr("Why It Does Not Stop"));
 
     QLabel* beside = plainLabel(tr("beside"));
     auto* choice = new QHBoxLayout;
@@ -52,6 +60,7 @@ UsePanel::UsePanel(const Document& document, Selection& selection, QWidget* pare
     choice->addWidget(m_export);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(choice);
+    layout->addWidget(m_next);
     layout->addWidget(m_tabs, 1);
     m_besideInEvaluation->hide();
 
@@ -65,6 +74,14 @@ UsePanel::UsePanel(const Document& document, Selection& selection, QWidget* pare
     connect(&document, &Document::corpusChanged, this, [this] {
         listChoices();
         updateChoice();
+    });
+    connect(m_evaluation, &EvalTab::evaluated, this, &UsePanel::offerAfterEvaluation);
+    connect(m_chat, &ChatTab::answerCut, this, [this](int limit) {
+        offerStopping(tr("The answer went on until it was cut at the limit of tokens."), limit);
+    });
+    connect(m_stopping, &StoppingTab::limitRaised, this, [this](int limit) {
+        m_chat->sampling().setMostTokens(limit);
+        m_evaluation->setMostTokens(limit);
     });
     connect(other, &QPushButton::clicked, this, &UsePanel::chooseFolder);
     connect(m_export, &QPushButton::clicked, this, [this] { showExportDialog(m_model.run, window()); });
@@ -100,8 +117,8 @@ void UsePanel::listChoices() {
     const Settings project = corpus ? corpus->project().settings : Settings();
     std::vector<ModelChoice> choices;
     if (corpus) {
-        choices.push_back(
-            {.key = "project", .name = tr("Before training: %1").arg(QDir(toQString(project[kModel])).dirName())});
+        choices.push_back({.key = kKeyOfProjectModel,
+                           .name = tr("Before training: %1").arg(QDir(toQString(project[kModel])).dirName())});
         copySettings(
             project, choices.back().settings,
             {kModel.key, kAdapter.key, kTemplate.key, kSystemText.key, kMinTiles.key, kMaxTiles.key, kThumbnail.key});
@@ -124,11 +141,43 @@ void UsePanel::listChoices() {
 
 void UsePanel::updateChoice() {
     const ModelChoice before = std::exchange(m_model, m_models->choice());
-    const bool isTrained = !m_model.run.empty() && m_model.key != keyOfUntuned(m_model.run);
-    if (before.key != m_model.key) m_besideInEvaluation->choose(isTrained ? keyOfUntuned(m_model.run) : QString());
+    if (before.key != m_model.key || before.untuned != m_model.untuned) {
+        m_besideInEvaluation->choose(m_model.untuned);
+        offerEvaluation();
+    }
     m_tabs->setEnabled(m_model.isUsable());
     m_export->setEnabled(!m_model.run.empty() && m_model.key == keyOfNewest(m_model.run));
     m_chat->setModels(m_model, m_besideInChat->choice());
+    m_stopping->setModel(m_model);
+}
+
+void UsePanel::offerEvaluation() {
+    if (!m_model.isTrained() || m_document.project().settings[setting::kValidation].empty()) return m_next->clear();
+    m_next->offer(
+        tr("See what the model has learned: grade it on rows that it has never seen, beside the untuned one."),
+        tr("Evaluate the Held-out Rows"), [this] {
+            m_tabs->setCurrentWidget(m_evaluation);
+            m_evaluation->evaluateHeldOut();
+        });
+}
+
+void UsePanel::offerAfterEvaluation(double stoppedShare, int mostNewTokens) {
+    constexpr double kUsualStoppedShare = 0.95;
+    if (stoppedShare < kUsualStoppedShare)
+        return offerStopping(tr("%1% of the answers went on until they were cut at the limit of tokens.")
+                                 .arg(std::lround(100 * (1 - stoppedShare))),
+                             mostNewTokens);
+    if (!m_export->isEnabled()) return m_next->clear();
+    m_next->offer(tr("If the grades will do, write the model as a folder for other programs."), tr("Export the Model…"),
+                  [this] { m_export->click(); });
+}
+
+void UsePanel::offerStopping(const QString& symptom, int mostNewTokens) {
+    m_stopping->setLimit(mostNewTokens);
+    m_next->offer(symptom, tr("Find Out Why"), [this] {
+        m_tabs->setCurrentWidget(m_stopping);
+        m_stopping->setFocus();
+    });
 }
 
 } // namespace tilewright

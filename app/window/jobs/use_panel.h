@@ -9,7 +9,10 @@ namespace tilewright {
 
 class ChatTab;
 class Document;
+class EvalTab;
+class NextStep;
 class Selection;
+class StoppingTab;
 
 /// Chat, evaluation, scoring and export, with the project's model, the followed run's checkpoints or any other.
 class UsePanel : public QWidget {
@@ -27,6 +30,9 @@ private:
     void chooseFolder();
     void listChoices();
     void updateChoice();
+    void offerEvaluation();
+    void offerAfterEvaluation(double stoppedShare, int mostNewTokens);
+    void offerStopping(const QString& symptom, int mostNewTokens);
 
     const Document& m_document;
     std::filesystem::path m_run;                  ///< empty before its first checkpoint
@@ -38,6 +44,9 @@ private:
     QPushButton* m_export;
     QTabWidget* m_tabs;
     ChatTab* m_chat;
+    EvalTab* m_evaluation;
+    StoppingTab* m_stopping;
+    NextStep* m_next;
 };
 
 } // namespace tilewright
