@@ -40,12 +40,32 @@ Transfer Group::broadcast(const at::Tensor& values) const {
     return transferOf(m_backend->broadcast(tensors));
 }
 
+// Gloo gathers and scatters through a copy of the whole. A transfer that finds no room for it cannot be done again as
+// a step can, so on a CPU both work in place.
+
 Transfer Group::allGather(at::Tensor whole, at::Tensor own) const {
-    return transferOf(m_backend->_allgather_base(whole, own));
+    constexpr std::size_t kFewBytes = 256; // a vote, which should take one round
+    if (!whole.is_cpu() || own.nbytes() <= kFewBytes) return transferOf(m_backend->_allgather_base(whole, own));
+    const std::vector<at::Tensor> slices = whole.chunk(m_backend->getSize());
+    slices.at(m_backend->getRank()).copy_(own);
+    std::vector<Transfer> transfers;
+    for (std::int64_t owner = 0; const at::Tensor& slice : slices) {
+        std::vector tensors{slice};
+        transfers.push_back(transferOf(m_backend->broadcast(tensors, {.rootRank = owner++})));
+    }
+    return [transfers = std::move(transfers)] {
+        for (const Transfer& wait : transfers) wait();
+    };
 }
 
 Transfer Group::reduceScatter(at::Tensor own, at::Tensor whole) const {
-    return transferOf(m_backend->_reduce_scatter_base(own, whole));
+    if (!whole.is_cpu()) return transferOf(m_backend->_reduce_scatter_base(own, whole));
+    std::vector tensors{whole};
+    return [wait = transferOf(m_backend->allreduce(tensors)), own,
+            sums = whole.narrow(0, m_backend->getRank() * own.numel(), own.numel())] {
+        wait();
+        own.copy_(sums);
+    };
 }
 
 Transfer Group::send(const at::Tensor& values, int to) const {

@@ -31,7 +31,7 @@ public:
     /// From rank 0.
     [[nodiscard]] Transfer broadcast(const at::Tensor& values) const;
     [[nodiscard]] Transfer allGather(at::Tensor whole, at::Tensor own) const;
-    /// `own` becomes its stretch of the sum of all ranks' `whole`, and may be that stretch of this rank's.
+    /// `own` becomes its stretch of the sum of all ranks' `whole`, and may lie in this rank's, which is used up.
     [[nodiscard]] Transfer reduceScatter(at::Tensor own, at::Tensor whole) const;
     [[nodiscard]] Transfer send(const at::Tensor& values, int to) const;
     [[nodiscard]] Transfer receive(const at::Tensor& values, int from,
