@@ -150,7 +150,7 @@ void showAbout(QWidget* window) {
     body->addWidget(notices, 2, 0, 1, 2);
     body->setColumnStretch(1, 1);
     body->setRowStretch(2, 1);
-    showDialog(Help::tr("About Tilewright"), body, {960, 560}, window);
+    showDialog(Help::tr("About Tilewright"), body, {920, 440}, window);
 }
 
 } // namespace

@@ -81,6 +81,7 @@ void addAppearanceMenus(QMenu& menu, std::function<void()> restart) {
 }
 
 DesktopScheme::DesktopScheme() {
+    qRegisterMetaType<QDBusVariant>(); // Qt does so only with the first message, which the slot cannot wait for
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect({}, kPortalPath, kPortalSettings, "SettingChanged", this, SLOT(take(QString, QString, QDBusVariant)));
     QDBusMessage question = QDBusMessage::createMethodCall(kPortal, kPortalPath, kPortalSettings, "Read");

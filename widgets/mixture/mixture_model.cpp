@@ -45,6 +45,7 @@ int MixtureModel::columnCount(const QModelIndex& parent) const {
 QVariant MixtureModel::data(const QModelIndex& index, int role) const {
     const auto column = static_cast<Column>(index.column());
     if (!index.isValid()) return {};
+    if (role == Qt::TextAlignmentRole && column == Tiles) return Qt::AlignCenter; // clear of the next check box
     if (role == Qt::TextAlignmentRole && column != Dataset && column != Augment)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     return column < Count ? settingData(index.row(), column, role) : figureData(index.row(), column, role);
@@ -105,8 +106,8 @@ QVariant MixtureModel::headerData(int section, Qt::Orientation orientation, int 
         {tr("Supervised"), tr("The share of the tokens that are trained on")},
         {tr("Loss weight"), tr("The share of the loss, under the stage's weighting")},
     }};
-    if (role == Qt::TextAlignmentRole && section == Augment) return Qt::AlignCenter;
-    if (role == Qt::TextAlignmentRole && section != Dataset)
+    if (role == Qt::TextAlignmentRole && section == Tiles) return Qt::AlignCenter;
+    if (role == Qt::TextAlignmentRole && section != Dataset && section != Augment)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ToolTipRole) return plainToolTip(headers.at(section).second);
     return role == Qt::DisplayRole ? headers.at(section).first : QVariant();

@@ -46,6 +46,8 @@ SettingForm::SettingForm(QWidget* stageData, QWidget* templateButton)
       m_changedOnly(switchButton(tr("Changed"), tr("List only what differs from the checkpoint, preset or default."))),
       m_explains(switchButton(tr("Explain"), tr("Show each setting's explanation and range below it."))),
       m_stageHeading(groupHeading(tr("Datasets"))), m_stageData(stageData) {
+    for (QWidget* control : std::initializer_list<QWidget*>{m_search, m_changedOnly, m_explains})
+        control->setParent(this); // Tab reaches them before the fields
     m_search->setAccessibleName(tr("Search the settings"));
     m_search->setPlaceholderText(tr("Search"));
     m_form->setContentsMargins(2, 0, 0, 0);

@@ -62,7 +62,7 @@ void fitToLines(QAbstractItemView* list, int lines) {
 } // namespace
 
 SettingsPanel::SettingsPanel()
-    : m_layers(new QTreeWidget), m_remove(new QToolButton), m_editTemplate(new QToolButton),
+    : m_layers(new QTreeWidget(this)), m_remove(new QToolButton), m_editTemplate(new QToolButton),
       m_stageData(new QListWidget), m_form(new SettingForm(m_stageData, m_editTemplate)), m_help(noteLabel()) {
     m_layers->setAccessibleName(tr("Project, datasets and stages"));
     m_layers->setColumnCount(2);
@@ -76,11 +76,12 @@ SettingsPanel::SettingsPanel()
     m_help->setAlignment(Qt::AlignTop);
     m_help->setMinimumHeight(4 * fontMetrics().lineSpacing());
 
+    QLayout* buttons = makeButtons(); // Tab reaches them before the form
     QHBoxLayout* controls = layOutPanel(this, m_form, m_help);
     connectForm();
     auto* top = new QVBoxLayout;
     top->addWidget(m_layers);
-    top->addLayout(makeButtons());
+    top->addLayout(buttons);
     controls->addLayout(top);
     setFocusProxy(m_layers);
     setMinimumWidth(35 * fontMetrics().horizontalAdvance('0'));
@@ -95,7 +96,7 @@ SettingsPanel::SettingsPanel()
 }
 
 QLayout* SettingsPanel::makeButtons() {
-    auto* addData = new QToolButton;
+    auto* addData = new QToolButton(this);
     addData->setText(tr("Add Dataset"));
     addData->setPopupMode(QToolButton::InstantPopup);
     addData->setMenu(new QMenu(addData));
@@ -110,7 +111,7 @@ QLayout* SettingsPanel::makeButtons() {
         if (!folder.isEmpty()) addDatasets({toPath(folder)});
     });
 
-    auto* addStage = new QToolButton;
+    auto* addStage = new QToolButton(this);
     addStage->setText(tr("Add Stage"));
     addStage->setPopupMode(QToolButton::InstantPopup);
     addStage->setMenu(new QMenu(addStage));
@@ -123,6 +124,7 @@ QLayout* SettingsPanel::makeButtons() {
         }
     });
 
+    m_remove->setParent(this);
     m_remove->setText(tr("Remove"));
     m_remove->setFocusPolicy(Qt::StrongFocus); // so that half-typed text cannot land in the next dataset or stage
     m_remove->setToolTip(tr("Take the dataset or stage out of the project. No file is deleted."));
