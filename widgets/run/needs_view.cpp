@@ -64,6 +64,7 @@ NeedsView::NeedsView(QWidget* parent)
     for (int column = kFirstPartColumn; const MemoryPart& part : kMemoryParts)
         m_table->horizontalHeaderItem(column++)->setToolTip(tr(part.help));
     m_disk->setWordWrap(true);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
