@@ -3,9 +3,20 @@
 #include "engine/data/packing/sample_order.h"
 
 namespace tilewright {
+namespace {
 
-BufferReplay::BufferReplay(std::shared_ptr<const StagePacks> packs, std::int64_t arrivals, const Job& job)
-    : m_packs(std::move(packs)), m_packer(m_packs->limit, m_packs->corpus->packConfig().openBuffers) {
+/// InternVL's packer counts a picture's tiles for every row that has it.
+std::shared_ptr<const StagePacks> withRowsApart(StagePacks packs) {
+    for (std::size_t sample = 0; sample < packs.epoch.loads.size(); ++sample)
+        if (int& tiles = packs.epoch.loads[sample].tiles; tiles == 0)
+            tiles = packs.corpus->summary(packs.epoch.samples[sample].row).load.tiles;
+    return std::make_shared<const StagePacks>(std::move(packs));
+}
+
+} // namespace
+
+BufferReplay::BufferReplay(const std::shared_ptr<const StagePacks>& packs, std::int64_t arrivals, const Job& job)
+    : m_packs(withRowsApart(*packs)), m_packer(m_packs->limit, m_packs->corpus->packConfig().openBuffers) {
     Random random = m_packs->draws();
     m_order = shuffledIndices(m_packs->epoch.loads.size(), random);
     for (; m_arrivals + 1 < std::min(arrivals, std::ssize(m_order)); ++m_arrivals) {

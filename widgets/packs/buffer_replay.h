@@ -14,7 +14,7 @@ public:
     };
 
     /// Goes as far as the arrival number `arrivals`, from 1. The epoch must have samples.
-    BufferReplay(std::shared_ptr<const StagePacks> packs, std::int64_t arrivals, const Job& job = {});
+    BufferReplay(const std::shared_ptr<const StagePacks>& packs, std::int64_t arrivals, const Job& job = {});
 
     /// Lets the next sample arrive, if there is one.
     void advance();

@@ -1,5 +1,6 @@
 #include "widgets/packs/packer_comparison.h"
 
+#include "engine/project/setting_list.h"
 #include "widgets/colours.h"
 #include "widgets/plain_text.h"
 
@@ -14,7 +15,8 @@ namespace {
 constexpr std::int64_t kMostPoints = 1000;
 constexpr double kGap = 8;
 
-std::vector<double> profileOf(const StagePacks& packs, const PackPlan& plan, std::int32_t Load::* measure) {
+std::vector<double> profileOf(const StagePacks& packs, std::int32_t Load::* measure) {
+    const PackPlan& plan = packs.epoch.packs;
     std::vector<std::int32_t> totals(plan.packCount());
     for (std::int64_t pack = 0; pack < plan.packCount(); ++pack)
         for (const std::uint32_t member : plan.pack(pack)) totals[pack] += packs.epoch.loads[member].*measure;
@@ -38,17 +40,18 @@ QString nameOf(Packer packer) {
 } // namespace
 
 std::array<PackerFill, 2> comparePackers(const StagePacks& packs, const Job& job) {
-    const auto fillOf = [&](const PackPlan& plan) {
-        return PackerFill{.statistics = measurePacks(packs.epoch.loads, plan, packs.limit),
-                          .tokens = profileOf(packs, plan, &Load::tokens),
-                          .tiles = profileOf(packs, plan, &Load::tiles)};
+    const auto fillOf = [](const StagePacks& planned) {
+        return PackerFill{.statistics = planned.statistics,
+                          .tokens = profileOf(planned, &Load::tokens),
+                          .tiles = profileOf(planned, &Load::tiles)};
     };
-    const auto run = [&](Packer packer) {
-        PackConfig config = packs.corpus->packConfig();
-        if (std::exchange(config.packer, packer) == packer) return fillOf(packs.epoch.packs);
-        return fillOf(packSamples(packs.epoch.loads, config, packs.draws(), job));
+    const auto run = [&](const std::string& packer) {
+        if (packs.corpus->settings()[setting::kPacker] == packer) return fillOf(packs);
+        Project project = packs.corpus->project();
+        project.settings.set(setting::kPacker.key, packer);
+        return fillOf(planStagePacks(packs.corpus->replanned(project, job), packs.stage, job));
     };
-    return {run(Packer::Best), run(Packer::InternVl)};
+    return {run("best"), run("internvl")};
 }
 
 PackerComparison::PackerComparison() {
