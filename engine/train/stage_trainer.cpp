@@ -39,7 +39,6 @@ public:
         m_memory = planMemory(*m_model, corpus.settings()[setting::kRecompute]);
         const StageContext stage{m_prepared, m_run, m_progress, *m_model, m_observer.job};
         m_objective = objectiveOf(stage, m_memory);
-        if (m_progress.step == 0) recordShortages(tryWorstPack(stage, *m_objective, m_memory));
         StepReport report(stage, *m_objective, m_log, m_observer);
         const int saveEvery = corpus.settings()[setting::kSaveEvery];
         const Errands errands = errandsBetweenSteps();
@@ -99,6 +98,7 @@ private:
     void follow(Steering steering) {
         const Steering before = std::exchange(m_steering, std::move(steering));
         if (m_runner && m_steering.hasRowsOf(before)) return;
+        const bool isFirst = !m_runner && m_progress.step == 0;
         m_runner.reset();
         const Corpus& planned = *m_prepared.corpus;
         const bool trainsOnPairs = setting::trainsOnPairs(m_plan.settings);
@@ -106,8 +106,11 @@ private:
             m_edited.corpus = withLaterEdits(m_prepared.corpus, m_run, m_steering.journal, m_observer.job);
             m_observer.onNote(describeLaterEdits(planned, *m_edited.corpus, trainsOnPairs));
         }
-        m_packs.restart(m_progress.position, m_plan.length.steps - m_progress.step,
-                        sieveOf(m_steering, planned, *m_edited.corpus, trainsOnPairs));
+        RowSieve sieve = sieveOf(m_steering, planned, *m_edited.corpus, trainsOnPairs);
+        if (isFirst)
+            recordShortages(
+                tryWorstPack({m_prepared, m_run, m_progress, *m_model, m_observer.job}, *m_objective, m_memory, sieve));
+        m_packs.restart(m_progress.position, m_plan.length.steps - m_progress.step, std::move(sieve));
         m_nextSpan = m_packs.nextSpan();
         m_runner.emplace(
             StageContext{m_edited, m_run, m_progress, *m_model, m_observer.job}, *m_objective, m_memory,
