@@ -44,11 +44,12 @@ def inputs_of(cell, arguments):
 
 def measure(cell, arguments, scratch):
     model, rows = inputs_of(cell, arguments)
-    data = [rows, "--model", model, "--max-tiles", arguments.max_tiles, "--pack-tokens", arguments.pack_tokens]
+    pack_tokens = max(arguments.pack_tokens, 4096 if cell.mix == "questions" else 0)  # room for a picture's four rows
+    data = [rows, "--model", model, "--max-tiles", arguments.max_tiles, "--pack-tokens", pack_tokens]
     data += ["--cache", scratch / "cache"]
     options = [*data, "--stage", cell.stage, "--steps", arguments.steps, "--packs-per-step", arguments.packs]
     options += ["--device", DEVICE, "--dtype", arguments.dtype, "--loss-weighting", "token", "--drop-path", 0]
-    options += ["--set", "sample_rows=0"]
+    options += ["--set", "sample_rows=0"] + ([] if cell.variant == "features" else ["--set", "feature_cache=0"])
     options += ["--objective", "dpo", "--lr", 1e-6] if cell.mix == "pairs" else []
     options += [word for setting in VARIANTS[cell.variant] + arguments.set for word in ["--set", setting]]
     if cell.variant == "features":
@@ -63,7 +64,7 @@ def measure(cell, arguments, scratch):
     if "stock" in peers:
         entry["stock"] = run_stock(task, ours)
     if "tuned" in peers:
-        entry["tuned"] = run_tuned(task, ours, arguments.pack_tokens * arguments.packs, arguments.liger_blocks)
+        entry["tuned"] = run_tuned(task, ours, pack_tokens * arguments.packs, arguments.liger_blocks)
     return entry
 
 
