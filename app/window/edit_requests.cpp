@@ -27,7 +27,7 @@
 namespace tilewright {
 namespace {
 
-constexpr std::size_t kMostRowsAtOnce = 2000;
+constexpr std::size_t kMostRowsAtOnce{2000};
 
 void showFailure(const QString& why, QWidget* window) {
     warn(window, Document::tr("Edit"), Document::tr("The edit was not made.\n\n%1").arg(why));

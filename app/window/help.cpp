@@ -4,6 +4,7 @@
 #include "engine/base/installation.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -109,8 +110,8 @@ void listShortcuts(const QList<QAction*>& actions, QTreeWidgetItem* group) {
     for (const QAction* action : actions) {
         if (action->menu() != nullptr) listShortcuts(action->menu()->actions(), group);
         if (!action->shortcut().isEmpty())
-            new QTreeWidgetItem(group,
-                                {action->text().remove(u'&'), action->shortcut().toString(QKeySequence::NativeText)});
+            new QTreeWidgetItem(
+                group, {withoutMnemonic(action->text()), action->shortcut().toString(QKeySequence::NativeText)});
     }
 }
 
@@ -126,7 +127,8 @@ void showShortcuts(QMainWindow* window) {
         group->setFont(0, bold);
         listShortcuts(actions, group);
     };
-    for (const QAction* menu : window->menuBar()->actions()) addGroup(menu->iconText(), menu->menu()->actions());
+    for (const QAction* menu : window->menuBar()->actions())
+        addGroup(withoutMnemonic(menu->text()), menu->menu()->actions());
     if (const auto* samples = window->findChild<QWidget*>("samples"))
         addGroup(Help::tr("In a list of rows"), samples->findChild<QAbstractItemView*>()->actions());
     tree->expandAll();

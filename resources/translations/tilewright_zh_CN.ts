@@ -124,21 +124,6 @@
     </message>
 </context>
 <context>
-    <name>Document</name>
-    <message>
-        <source>Edit</source>
-        <translation>编辑</translation>
-    </message>
-    <message>
-        <source>The edit was not made.
-
-%1</source>
-        <translation>未能完成编辑。
-
-%1</translation>
-    </message>
-</context>
-<context>
     <name>Engine</name>
     <message>
         <source>Adapter</source>
@@ -1908,6 +1893,10 @@
         <source>The room in the cache folder for a frozen encoder&apos;s features; 0: none are kept or read</source>
         <translation>缓存文件夹中存放冻结编码器特征的空间；0：不保存也不读取</translation>
     </message>
+    <message>
+        <source>Reading answers</source>
+        <translation>正在读取回答</translation>
+    </message>
 </context>
 <context>
     <name>EngineLog</name>
@@ -2190,10 +2179,6 @@
         <translation>优化器</translation>
     </message>
     <message>
-        <source>LoRA and 4 bits</source>
-        <translation>LoRA 与 4 比特量化</translation>
-    </message>
-    <message>
         <source>Replay</source>
         <translation>回放</translation>
     </message>
@@ -2216,6 +2201,10 @@
     <message>
         <source>no</source>
         <translation>否</translation>
+    </message>
+    <message>
+        <source>LoRA and precision</source>
+        <translation>LoRA 与精度</translation>
     </message>
 </context>
 <context>
@@ -2923,6 +2912,170 @@
         <source>%1 (%2)</source>
         <translation>%1（%2）</translation>
     </message>
+    <message>
+        <source>LoRA adapts a released model to these rows with little memory. It is set up with a held-out share and a length that fit them.</source>
+        <translation>LoRA 只需很少的内存，就能让已发布的模型适应这些数据。留出比例和训练时长会按数据量自动设置。</translation>
+    </message>
+    <message>
+        <source>Set Up LoRA</source>
+        <translation>配置 LoRA</translation>
+    </message>
+    <message>
+        <source>set up LoRA</source>
+        <translation>配置 LoRA</translation>
+    </message>
+    <message>
+        <source>The end token is supervised</source>
+        <translation>结束 token 受监督</translation>
+    </message>
+    <message>
+        <source>Every supervised answer ends with %1, as one token that is trained on. A length limit removes whole turns, and never an answer&apos;s end. Plain text, which has no end token, makes %2% of the supervised tokens.</source>
+        <translation>每个受监督的回答都以 %1 结尾，它作为单个 token 参与训练。长度上限只会删去整轮，不会截掉回答的结尾。没有结束 token 的纯文本占受监督 token 的 %2%。</translation>
+    </message>
+    <message>
+        <source>%1% of the supervised tokens are in rows that are read as plain text, as in the dataset %2. Such a row has no turns and no %3, so it teaches the model to write on. Say which fields hold the question and the answer, or train without that dataset.</source>
+        <translation>%1% 的受监督 token 位于按纯文本读取的行中，例如数据集 %2。这类行没有轮次，也没有 %3，因此会教模型一直写下去。请指定问题和回答所在的字段，或不用该数据集训练。</translation>
+    </message>
+    <message>
+        <source>Rows in which a control token is typed out: %1. In data it stays text, which the tokenizer splits into pieces, and none of those ends an answer.</source>
+        <translation>把控制 token 直接写在文本中的行：%1。在数据中它只是文本，会被分词器拆成多个片段，而这些片段都不能结束回答。</translation>
+    </message>
+    <message>
+        <source>The end token is not supervised</source>
+        <translation>结束 token 未受监督</translation>
+    </message>
+    <message>
+        <source>Of %1 rows that were read, those whose answer repeats itself: %2.</source>
+        <translation>已读取的 %1 行中，回答循环复读的有 %2 行。</translation>
+    </message>
+    <message>
+        <source>Few answers repeat themselves</source>
+        <translation>循环复读的回答很少</translation>
+    </message>
+    <message>
+        <source>Answers repeat themselves</source>
+        <translation>回答存在循环复读</translation>
+    </message>
+    <message>
+        <source>A model learns such loops, and does not find its way out of them.</source>
+        <translation>模型会学到这种循环，并且跳不出来。</translation>
+    </message>
+    <message>
+        <source>The decoder is frozen</source>
+        <translation>解码器被冻结</translation>
+    </message>
+    <message>
+        <source>No stage trains the decoder, so one that did not end its answers before will hardly learn to. A LoRA stage teaches it.</source>
+        <translation>没有哪个阶段训练解码器，因此原本不会结束回答的解码器很难学会。添加 LoRA 阶段即可教会它。</translation>
+    </message>
+    <message>
+        <source>The end token&apos;s weights are frozen</source>
+        <translation>结束 token 的权重被冻结</translation>
+    </message>
+    <message>
+        <source>The template ends answers with %1, and the model knows %2 for that. Adapters leave the embedding and the head as they are, so %1 may never become the likeliest token.</source>
+        <translation>模板用 %1 结束回答，而模型学过的是 %2。适配器不会改动嵌入层和输出头，因此 %1 可能永远不会成为概率最高的 token。</translation>
+    </message>
+    <message>
+        <source>The decoder can learn the end token</source>
+        <translation>解码器能学会结束 token</translation>
+    </message>
+    <message>
+        <source>The decoder trains, and so do the weights of %1.</source>
+        <translation>解码器参与训练，%1 的权重也参与训练。</translation>
+    </message>
+    <message>
+        <source>The decoder has adapters, and knew %1 before.</source>
+        <translation>解码器带有适配器，且此前已学过 %1。</translation>
+    </message>
+    <message>
+        <source>Steps of the last stage: %1.</source>
+        <translation>最后一个阶段的步数：%1。</translation>
+    </message>
+    <message>
+        <source>Training is not too short</source>
+        <translation>训练不算太短</translation>
+    </message>
+    <message>
+        <source>Training is very short</source>
+        <translation>训练过短</translation>
+    </message>
+    <message>
+        <source>The end token is one of many in an answer, and often among the last learned.</source>
+        <translation>结束 token 只是回答的众多 token 之一，往往最后才学会。</translation>
+    </message>
+    <message>
+        <source>Answers are cut at %1 tokens. Rows with a longer one: %2 of %3.</source>
+        <translation>回答在 %1 个 token 处截断。%3 行中有 %2 行的回答比这更长。</translation>
+    </message>
+    <message>
+        <source>The limit leaves room for an answer</source>
+        <translation>长度上限足以容纳回答</translation>
+    </message>
+    <message>
+        <source>The limit comes before the end</source>
+        <translation>回答结束前就达到了长度上限</translation>
+    </message>
+    <message>
+        <source>The longest takes %1 tokens.</source>
+        <translation>最长的有 %1 个 token。</translation>
+    </message>
+    <message>
+        <source>The model has not learned the end token</source>
+        <translation>模型尚未学会结束 token</translation>
+    </message>
+    <message>
+        <source>Generation waits for %1, which this model began without: it is a base model, or the token was added. Training teaches it.</source>
+        <translation>生成过程在等待 %1，而此模型起初并不认识它：它是基座模型，或该 token 是后加的。训练可以教会它。</translation>
+    </message>
+    <message>
+        <source>Generation waits for the right token</source>
+        <translation>生成过程等待的 token 正确</translation>
+    </message>
+    <message>
+        <source>It stops at %1, which is what the model&apos;s template ends answers with.</source>
+        <translation>它在 %1 处停止，这正是模型的模板用来结束回答的 token。</translation>
+    </message>
+    <message>
+        <source>Generation waits for another token</source>
+        <translation>生成过程等待的是另一个 token</translation>
+    </message>
+    <message>
+        <source>The project&apos;s template stops at %1, and the model ends its answers with %2. That template holds wherever the model gets the project&apos;s rows.</source>
+        <translation>项目的模板在 %1 处停止，而模型用 %2 结束回答。只要把项目的行交给模型，用的就是该模板。</translation>
+    </message>
+    <message>
+        <source>Map Fields…</source>
+        <translation>映射字段…</translation>
+    </message>
+    <message>
+        <source>Leave the Dataset Out</source>
+        <translation>不使用该数据集</translation>
+    </message>
+    <message>
+        <source>List Them on the Curate Page</source>
+        <translation>在“清洗”页中列出</translation>
+    </message>
+    <message>
+        <source>Add a LoRA Stage</source>
+        <translation>添加 LoRA 阶段</translation>
+    </message>
+    <message>
+        <source>Train with the Model&apos;s Template</source>
+        <translation>用模型的模板训练</translation>
+    </message>
+    <message>
+        <source>Use the Model&apos;s Template</source>
+        <translation>使用模型的模板</translation>
+    </message>
+    <message>
+        <source>Raise the Limit</source>
+        <translation>调高上限</translation>
+    </message>
+    <message>
+        <source>Start a New Run…</source>
+        <translation>新建训练任务…</translation>
+    </message>
 </context>
 <context>
     <name>tilewright::AttentionView</name>
@@ -3514,6 +3667,10 @@
         <source>Show All Rows</source>
         <translation>显示所有行</translation>
     </message>
+    <message>
+        <source>Go On to the Mixture</source>
+        <translation>前往数据配比</translation>
+    </message>
 </context>
 <context>
     <name>tilewright::Curation</name>
@@ -3817,6 +3974,14 @@
     <message>
         <source>add dataset</source>
         <translation>添加数据集</translation>
+    </message>
+    <message>
+        <source>The edit was not made.
+
+%1</source>
+        <translation>未能完成编辑。
+
+%1</translation>
     </message>
 </context>
 <context>
@@ -5410,10 +5575,6 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
         <translation>导出…</translation>
     </message>
     <message>
-        <source>Set %1</source>
-        <translation>设置%1</translation>
-    </message>
-    <message>
         <source>Stage %1</source>
         <translation>阶段 %1</translation>
     </message>
@@ -5421,20 +5582,48 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
         <source>The mixture appears here once data and a model are open.</source>
         <translation>打开数据和模型后，数据配比将显示在这里。</translation>
     </message>
+    <message>
+        <source>Balance</source>
+        <translation>平衡</translation>
+    </message>
+    <message>
+        <source>Set every dataset&apos;s repeat factor by its size. The epoch keeps about its length.</source>
+        <translation>按各数据集的大小设置其重复次数。epoch 的长度大致不变。</translation>
+    </message>
+    <message>
+        <source>Balance the Mixture</source>
+        <translation>平衡数据配比</translation>
+    </message>
+    <message>
+        <source>Every Row &amp;Once</source>
+        <translation>每行一次(&amp;O)</translation>
+    </message>
+    <message>
+        <source>By the &amp;Square Root of the Size</source>
+        <translation>按大小的平方根(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Equal Shares</source>
+        <translation>等比例(&amp;E)</translation>
+    </message>
 </context>
 <context>
     <name>tilewright::ModelBox</name>
     <message>
-        <source>Trained: %1, checkpoint </source>
-        <translation>已训练：%1，检查点 </translation>
+        <source>Trained: %1, checkpoint %2</source>
+        <translation>已训练：%1，检查点 %2</translation>
     </message>
     <message>
-        <source>Earlier: %1, checkpoint </source>
-        <translation>较早：%1，检查点 </translation>
+        <source>Earlier: %1, checkpoint %2</source>
+        <translation>较早：%1，检查点 %2</translation>
     </message>
     <message>
-        <source>Untuned: the base of %1</source>
-        <translation>未微调：%1 的基座</translation>
+        <source>Untuned: the %2 of %1</source>
+        <translation>未微调：%1 的 %2</translation>
+    </message>
+    <message>
+        <source>Untuned, with an earlier decoder: the %2 of %1</source>
+        <translation>未微调，使用较早的解码器：%1 的 %2</translation>
     </message>
 </context>
 <context>
@@ -5557,6 +5746,13 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>⚠ %1</source>
         <translation>⚠ %1</translation>
+    </message>
+</context>
+<context>
+    <name>tilewright::NextStep</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>知道了</translation>
     </message>
 </context>
 <context>
@@ -6167,6 +6363,57 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     </message>
 </context>
 <context>
+    <name>tilewright::RecipePanel</name>
+    <message>
+        <source>Method</source>
+        <translation>方法</translation>
+    </message>
+    <message>
+        <source>The project&apos;s own stages</source>
+        <translation>项目自身的阶段</translation>
+    </message>
+    <message>
+        <source>LoRA</source>
+        <translation>LoRA</translation>
+    </message>
+    <message>
+        <source>Adapters on the decoder of a released model</source>
+        <translation>在已发布模型的解码器上训练适配器</translation>
+    </message>
+    <message>
+        <source>LoRA on a 4-bit base</source>
+        <translation>4 比特基座上的 LoRA</translation>
+    </message>
+    <message>
+        <source>The same in about a third of the memory</source>
+        <translation>做法相同，内存约为三分之一</translation>
+    </message>
+    <message>
+        <source>Full fine-tune</source>
+        <translation>全量微调</translation>
+    </message>
+    <message>
+        <source>The projector and the decoder of a released model</source>
+        <translation>训练已发布模型的投影层和解码器</translation>
+    </message>
+    <message>
+        <source>Stages 1, 1.5 and 2</source>
+        <translation>阶段 1、1.5 和 2</translation>
+    </message>
+    <message>
+        <source>For a model that was just assembled</source>
+        <translation>适用于刚组装的模型</translation>
+    </message>
+    <message>
+        <source>choose method</source>
+        <translation>选择方法</translation>
+    </message>
+    <message>
+        <source>Planning the epoch…</source>
+        <translation>正在规划 epoch…</translation>
+    </message>
+</context>
+<context>
     <name>tilewright::ReplaceDialog</name>
     <message>
         <source>Regular expression</source>
@@ -6546,6 +6793,14 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
         <source>Not measured yet. Choose the rule to have it measured.</source>
         <translation>尚未测量。选中该规则即可测量。</translation>
     </message>
+    <message>
+        <source>List All That Are Flagged</source>
+        <translation>列出所有被标记的行</translation>
+    </message>
+    <message>
+        <source>The rows that any rule flags, to look through and drop together</source>
+        <translation>被任一规则标记的行，便于一并查看和丢弃</translation>
+    </message>
 </context>
 <context>
     <name>tilewright::RunActions</name>
@@ -6753,12 +7008,12 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
 <context>
     <name>tilewright::RunProject</name>
     <message>
-        <source>The project has not loaded. The Data page says why.</source>
-        <translation>项目未能加载，原因见“数据”页。</translation>
-    </message>
-    <message>
         <source>The open project does not have this row.</source>
         <translation>已打开的项目中没有此行。</translation>
+    </message>
+    <message>
+        <source>The project has not loaded. The Rows page says why.</source>
+        <translation>项目未能加载，原因见“数据行”页。</translation>
     </message>
 </context>
 <context>
@@ -7511,6 +7766,13 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     </message>
 </context>
 <context>
+    <name>tilewright::StageFields</name>
+    <message>
+        <source>Set %1</source>
+        <translation>设置%1</translation>
+    </message>
+</context>
+<context>
     <name>tilewright::StartPage</name>
     <message>
         <source>not found</source>
@@ -7690,6 +7952,80 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>Its supervised tokens</source>
         <translation>其受监督的 token</translation>
+    </message>
+</context>
+<context>
+    <name>tilewright::StopView</name>
+    <message>
+        <source>⚠ Cause: %1</source>
+        <translation>⚠ 原因：%1</translation>
+    </message>
+    <message>
+        <source>↻ Mended: %1</source>
+        <translation>↻ 已修复：%1</translation>
+    </message>
+    <message>
+        <source>✓ %1</source>
+        <translation>✓ %1</translation>
+    </message>
+    <message>
+        <source>Checks</source>
+        <translation>检查项</translation>
+    </message>
+    <message>
+        <source>Mask of the row</source>
+        <translation>此行的掩码</translation>
+    </message>
+</context>
+<context>
+    <name>tilewright::StoppingTab</name>
+    <message>
+        <source>Line %1 of %2, with its last supervised token outlined:</source>
+        <translation>%2 的第 %1 行，最后一个受监督的 token 已框出：</translation>
+    </message>
+    <message>
+        <source>The run was trained before this was mended, so it takes a new one.</source>
+        <translation>此训练任务是在修复之前训练的，因此需要重新训练。</translation>
+    </message>
+    <message>
+        <source>Reading the masks</source>
+        <translation>正在读取掩码</translation>
+    </message>
+    <message>
+        <source>Try Again</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>The checks were stopped.</source>
+        <translation>检查已停止。</translation>
+    </message>
+    <message>
+        <source>Looking for the cause…</source>
+        <translation>正在查找原因…</translation>
+    </message>
+    <message>
+        <source>Open a run, or the project that the model was trained on.</source>
+        <translation>请打开训练任务，或训练该模型所用的项目。</translation>
+    </message>
+    <message>
+        <source>The checks are of what %1 was trained on.</source>
+        <translation>检查的对象是 %1 的训练数据。</translation>
+    </message>
+    <message>
+        <source>This model was not trained here. The checks of rows and stages say what the project would teach it.</source>
+        <translation>此模型不是在这里训练的。对行和阶段的检查说明的是本项目会教给它什么。</translation>
+    </message>
+    <message>
+        <source>leave a dataset out</source>
+        <translation>不使用某个数据集</translation>
+    </message>
+    <message>
+        <source>add stage</source>
+        <translation>添加阶段</translation>
+    </message>
+    <message>
+        <source>choose template</source>
+        <translation>选择模板</translation>
     </message>
 </context>
 <context>
@@ -8225,6 +8561,38 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>No second model</source>
         <translation>不使用第二个模型</translation>
+    </message>
+    <message>
+        <source>Why It Does Not Stop</source>
+        <translation>为何停不下来</translation>
+    </message>
+    <message>
+        <source>The answer went on until it was cut at the limit of tokens.</source>
+        <translation>回答一直没有结束，直到在 token 上限处被截断。</translation>
+    </message>
+    <message>
+        <source>See what the model has learned: grade it on rows that it has never seen, beside the untuned one.</source>
+        <translation>看看模型学到了什么：用它从未见过的行评测，并与未微调的模型对照。</translation>
+    </message>
+    <message>
+        <source>Evaluate the Held-out Rows</source>
+        <translation>评测留出行</translation>
+    </message>
+    <message>
+        <source>%1% of the answers went on until they were cut at the limit of tokens.</source>
+        <translation>%1% 的回答一直没有结束，直到在 token 上限处被截断。</translation>
+    </message>
+    <message>
+        <source>If the grades will do, write the model as a folder for other programs.</source>
+        <translation>如果对评测结果满意，可把模型写成供其他程序使用的文件夹。</translation>
+    </message>
+    <message>
+        <source>Export the Model…</source>
+        <translation>导出模型…</translation>
+    </message>
+    <message>
+        <source>Find Out Why</source>
+        <translation>查找原因</translation>
     </message>
 </context>
 <context>

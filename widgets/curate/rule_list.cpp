@@ -3,6 +3,7 @@
 #include "engine/project/rule_settings.h"
 #include "widgets/curate/found_model.h"
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QDoubleSpinBox>
 #include <QFileDialog>
@@ -53,7 +54,7 @@ void RuleList::addRule(const RuleSpec& rule, QGridLayout& grid) {
     name->setText(titleOf(rule));
     name->setAutoRaise(true);
     name->setCheckable(true);
-    name->setToolTip(plainToolTip(toQString(rule.help)));
+    name->setToolTip(plainToolTip(engineText(rule.help)));
     connect(name, &QPushButton::clicked, this, [this, &rule] { choose(rule); });
     QLabel* count = m_counts.emplace_back(plainLabel());
     count->setAccessibleName(tr("Rows flagged: %1").arg(toQString(rule.name)));
@@ -68,9 +69,9 @@ QWidget* RuleList::makeThreshold(const SettingSpec& spec) {
     const bool isShare = std::holds_alternative<double>(spec.defaultValue);
     const bool isFine = spec.key == setting::kRuleInk.key;
     box->setObjectName(toQString(spec.key));
-    box->setAccessibleName(toQString(spec.label));
-    box->setToolTip(
-        plainToolTip(toQString(spec.help) + (spec.unit.empty() ? QString() : tr(", in %1").arg(toQString(spec.unit)))));
+    box->setAccessibleName(engineText(spec.label));
+    box->setToolTip(plainToolTip(engineText(spec.help) +
+                                 (spec.unit.empty() ? QString() : tr(", in %1").arg(engineText(spec.unit)))));
     box->setPrefix(spec.label.ends_with("from")          ? QStringLiteral("≥ ")
                    : spec.label.ends_with("longer than") ? QStringLiteral("> ")
                                                          : QStringLiteral("< "));
@@ -129,7 +130,7 @@ void RuleList::setSettings(const Settings& settings) {
     const QString name =
         fontMetrics().elidedText(pathText(file.stem()), Qt::ElideRight, m_thresholds.front()->minimumWidth() - 12);
     m_evaluation->setText(file.empty() ? tr("Choose…") : QString(name).replace(u'&', QStringLiteral("&&")));
-    m_evaluation->setToolTip(plainToolTip(file.empty() ? toQString(setting::kEvaluationSet.help) : pathText(file)));
+    m_evaluation->setToolTip(plainToolTip(file.empty() ? engineText(setting::kEvaluationSet.help) : pathText(file)));
 }
 
 void RuleList::choose(const RuleSpec& rule) {

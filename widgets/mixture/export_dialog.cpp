@@ -9,6 +9,7 @@
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_line.h"
 #include "widgets/run/command_status.h"
+#include "widgets/translation.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -22,10 +23,6 @@ namespace {
 
 /// Or the files that need the user's consent.
 using Outcome = std::variant<ExportReport, std::vector<fs::path>>;
-
-QString tr(const char* text) {
-    return CommandDialog::tr(text);
-}
 
 Outcome exportOrAsk(const Corpus& corpus, const ExportOptions& options, const Job& job) {
     try {

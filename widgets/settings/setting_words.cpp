@@ -1,6 +1,7 @@
 #include "widgets/settings/setting_words.h"
 
 #include "widgets/plain_text.h"
+#include "widgets/translation.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>
@@ -63,7 +64,7 @@ std::vector<SettingGroup> settingGroups() {
 QString rangeText(const SettingSpec& spec) {
     constexpr double kUnbounded = 1e9;
     if (spec.maximum <= spec.minimum) return {};
-    const QString unit = toQString(spec.unit);
+    const QString unit = engineText(spec.unit);
     if (spec.maximum >= kUnbounded)
         return SettingWords::tr("%1 or more %2").arg(limitText(spec.minimum), unit).trimmed();
     return SettingWords::tr("%1 to %2 %3").arg(limitText(spec.minimum), limitText(spec.maximum), unit).trimmed();
@@ -71,7 +72,7 @@ QString rangeText(const SettingSpec& spec) {
 
 QString explanationOf(const SettingSpec& spec) {
     const QString range = rangeText(spec);
-    return toQString(spec.help) + '\n' + (range.isEmpty() ? range : range + QStringLiteral(" · ")) +
+    return engineText(spec.help) + '\n' + (range.isEmpty() ? range : range + QStringLiteral(" · ")) +
            toQString(spec.key);
 }
 

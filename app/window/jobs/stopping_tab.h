@@ -2,6 +2,7 @@
 
 #include "app/window/jobs/model_choice.h"
 #include "widgets/background_job.h"
+#include "widgets/use/stop_checks.h"
 
 namespace tilewright {
 
@@ -10,7 +11,6 @@ class Document;
 class MessageStack;
 class StopView;
 struct Project;
-enum class StopRemedy : std::uint8_t;
 
 /// Why a model's answers do not stop. A run is judged by what it trained on, and then the open project, which the
 /// remedies change.
