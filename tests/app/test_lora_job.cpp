@@ -5,6 +5,7 @@
 #include "engine/project/setting_list.h"
 #include "tests/app/user_job.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QPainter>
 #include <QPlainTextEdit>
@@ -101,6 +102,24 @@ private Q_SLOTS:
                                                 "--image=" + pathText(at("tiles/001.png")), "--prompt=Which colour?"});
         QVERIFY(answer["text"].toString().contains("green"));
         QCOMPARE(answer["ending"], "stop");
+    }
+
+    void theCopiedCommandImportsTheSameRows() {
+        writePicturesAndLabels();
+        QTest::keyClick(m_window.get(), Qt::Key_I, Qt::ControlModifier);
+        fill(*m_window, "Pictures", pathText(at("tiles")));
+        auto& prompt = named<QPlainTextEdit>(*m_window, "Prompt");
+        QTest::keyClicks(&prompt, "What's its $colour?");
+        click(*prompt.window(), "Copy as Command");
+        waitUntil(*m_window, "the command", [] { return QGuiApplication::clipboard()->text().contains("import"); });
+        const QString path = "PATH=\"$0:$PATH\"; ";
+        QCOMPARE(QProcess::execute(
+                     "sh", {"-c", path + QGuiApplication::clipboard()->text(), pathText(installationFolder() / "bin")}),
+                 0);
+        fill(*m_window, "Save in", pathText(at("by-dialog")));
+        click(*m_window, "Import");
+        awaitText(*m_window, "Which model");
+        QCOMPARE(readFile(at("tiles-project/rows.jsonl")), readFile(at("by-dialog/rows.jsonl")));
     }
 
     void aCheckpointIsComparedWithTheDecoderThatItTrained() {

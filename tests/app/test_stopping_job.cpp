@@ -4,6 +4,7 @@
 #include "tests/app/user_job.h"
 #include "widgets/tokens/token_view.h"
 
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QListWidget>
 #include <QPlainTextEdit>
@@ -115,6 +116,19 @@ private Q_SLOTS:
         QCOMPARE(findings(), "Cause: Generation waits for another token; Cause: The end token's weights are frozen");
         click(*m_window, "Use the Model's Template");
         QCOMPARE(findings(), "");
+    }
+
+    void aTokenThatTheModelBeganWithoutLeadsToTraining() {
+        m_tiny->addDataset("chat", chatRow({"Hi", "Hello"}));
+        useStage("lora");
+        const std::filesystem::path config =
+            std::filesystem::path(m_tiny->project.settings[setting::kModel]) / "config.json";
+        writeFile(config, readFile(config).insert(1, fmt::format(R"("untrained_token_ids": [{}],)",
+                                                                 m_tiny->open()->encoder().stopToken())));
+        openChecks();
+        QCOMPARE(findings(), "Cause: The model has not learned the end token");
+        click(*m_window, "Start a New Run…");
+        QCOMPARE(named<QComboBox>(*m_window, "Method").currentText(), "LoRA");
     }
 
     void aFrozenDecoderGetsAdapters() {
