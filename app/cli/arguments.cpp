@@ -2,8 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
-
-#include <charconv>
+#include "engine/base/number.h"
 
 namespace tilewright {
 
@@ -45,10 +44,8 @@ std::vector<std::string> Arguments::all(std::string_view name) const {
 std::optional<std::int64_t> Arguments::integer(std::string_view name, std::int64_t minimum) const {
     if (!has(name)) return std::nullopt;
     const std::string given = text(name);
-    const char* const end = given.data() + given.size();
-    std::int64_t number = 0;
-    const std::from_chars_result parsed = std::from_chars(given.data(), end, number);
-    if (parsed.ec != std::errc() || parsed.ptr != end || number < minimum)
+    const auto number = parseNumber<std::int64_t>(given);
+    if (!number || *number < minimum)
         fail<UsageError>("{} must be a whole number of at least {}, not '{}'", name, minimum, given);
     return number;
 }

@@ -2,9 +2,9 @@
 
 #include "app/cli/open_table.h"
 #include "engine/base/error.h"
+#include "engine/base/number.h"
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 #include <ranges>
 
@@ -12,10 +12,8 @@ namespace tilewright {
 namespace {
 
 std::int64_t rowNumber(std::string_view option, std::string_view text, std::int64_t rowCount) {
-    std::int64_t row = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), row);
-    if (error != std::errc() || end != text.end() || row < 0)
-        fail<UsageError>("{} takes numbers and ranges such as 3,10-19, not '{}'", option, text);
+    const std::int64_t row = parseNumber<std::int64_t>(text).value_or(-1);
+    if (row < 0) fail<UsageError>("{} takes numbers and ranges such as 3,10-19, not '{}'", option, text);
     if (row >= rowCount) fail("there is no row {}; the data has {}, counted from 0", row, counted(rowCount, "row"));
     return row;
 }

@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/input_lines.h"
 #include "engine/base/json.h"
+#include "engine/base/number.h"
 #include "engine/project/adapter_folder.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
@@ -11,7 +12,6 @@
 
 #include <unistd.h>
 
-#include <charconv>
 #include <csignal>
 
 namespace tilewright {
@@ -51,12 +51,10 @@ Json choicesOf(const Arguments& arguments) {
     for (const auto& [option, key] : kChoices) {
         if (!arguments.has(option)) continue;
         const std::string text = arguments.text(option);
-        double number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error != std::errc() || end != text.data() + text.size())
-            fail<UsageError>("{} must be a number, not '{}'", option, text);
+        const auto number = parseNumber<double>(text);
+        if (!number) fail<UsageError>("{} must be a number, not '{}'", option, text);
         const bool isWhole = text.find_first_not_of("0123456789") == std::string::npos;
-        choices[key] = isWhole ? Json(*arguments.integer(option, 0)) : Json(number);
+        choices[key] = isWhole ? Json(*arguments.integer(option, 0)) : Json(*number);
     }
     std::ignore = samplingOf(choices);
     return choices;

@@ -1,5 +1,6 @@
 #include "engine/curate/filter_node.h"
 
+#include "engine/base/number.h"
 #include "engine/curate/search_memory.h"
 #include "engine/curate/survey.h"
 #include "engine/curate/text_search.h"
@@ -7,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <ranges>
@@ -39,10 +39,9 @@ std::size_t placeAmong(std::string_view noun, const std::vector<std::string_view
 
 template <class Number>
 Number numberIn(std::string_view text) {
-    Number number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc() || end != text.end() || std::isnan(number)) fail<UsageError>("'{}' is not a number", text);
-    return number;
+    const auto number = parseNumber<Number>(text);
+    if (!number || std::isnan(*number)) fail<UsageError>("'{}' is not a number", text);
+    return *number;
 }
 
 FilterNode comparison(const FilterTerm& term, const Figure& figure) {

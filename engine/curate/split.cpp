@@ -1,5 +1,6 @@
 #include "engine/curate/split.h"
 
+#include "engine/base/number.h"
 #include "engine/curate/row_groups.h"
 #include "engine/curate/survey.h"
 #include "engine/data/hash.h"
@@ -11,7 +12,6 @@
 #include "engine/project/setting_list.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <mutex>
 
@@ -90,10 +90,9 @@ std::vector<std::int32_t> cachedGroups(const Corpus& reviewed, const Job& job) {
 
 std::optional<double> validationShare(const Settings& settings) {
     const std::string text = settings[setting::kValidation];
-    double share = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), share);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    if (!(share >= 0 && share < 1)) fail<UsageError>("val: a share lies between 0 and 1, and {} does not", text);
+    const auto share = parseNumber<double>(text);
+    if (share && !(*share >= 0 && *share < 1))
+        fail<UsageError>("val: a share lies between 0 and 1, and {} does not", text);
     return share;
 }
 

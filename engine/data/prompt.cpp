@@ -2,7 +2,7 @@
 
 #include "engine/data/media/frame_draw.h"
 #include "engine/data/media/media_layout.h"
-#include "engine/data/rows/conversation_check.h"
+#include "engine/data/rows/placeholder_check.h"
 #include "engine/vision/media_reader.h"
 
 namespace tilewright {

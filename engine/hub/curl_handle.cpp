@@ -1,5 +1,6 @@
 #include "engine/hub/curl_handle.h"
 
+#include "engine/base/environment.h"
 #include "engine/base/error.h"
 #include "engine/hub/hub_environment.h"
 
@@ -20,7 +21,7 @@ CURL* startCurl() {
     if (const std::string bundle = firstVariable({"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"});
         !bundle.empty())
         curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.c_str());
-    if (const std::string folder = variable("SSL_CERT_DIR"); !folder.empty())
+    if (const std::string folder = environmentVariable("SSL_CERT_DIR"); !folder.empty())
         curl_easy_setopt(curl, CURLOPT_CAPATH, folder.c_str());
     return curl;
 }

@@ -1,5 +1,6 @@
 #include "engine/hub/hub_client.h"
 
+#include "engine/base/environment.h"
 #include "engine/hub/curl_handle.h"
 #include "engine/hub/hub_environment.h"
 
@@ -51,7 +52,7 @@ struct Transfer {
 };
 
 long timeoutSeconds(const char* name) {
-    const long seconds = std::strtol(variable(name).c_str(), nullptr, 10);
+    const long seconds = std::strtol(environmentVariable(name).c_str(), nullptr, 10);
     return seconds > 0 ? seconds : kDefaultTimeoutSeconds;
 }
 

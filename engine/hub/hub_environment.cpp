@@ -1,5 +1,6 @@
 #include "engine/hub/hub_environment.h"
 
+#include "engine/base/environment.h"
 #include "engine/base/files.h"
 #include "engine/base/installation.h"
 
@@ -9,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
 
 namespace tilewright::hub {
 namespace fs = std::filesystem;
@@ -19,7 +19,7 @@ namespace {
 fs::path configuredPath(std::initializer_list<const char*> names, const fs::path& belowHome) {
     std::string path = firstVariable(names);
     if (path.empty()) {
-        const fs::path home = variable("HF_HOME");
+        const fs::path home = environmentVariable("HF_HOME");
         path = (home.empty() ? userCacheFolder() / "huggingface" : home) / belowHome;
     }
     return fs::absolute(withHomeExpanded(path));
@@ -32,14 +32,9 @@ bool isTrue(const std::string& value) {
 
 } // namespace
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 std::string firstVariable(std::initializer_list<const char*> names) {
-    const auto* name = std::ranges::find_if(names, [](const char* each) { return !variable(each).empty(); });
-    return name != names.end() ? variable(*name) : "";
+    const auto* name = std::ranges::find_if(names, [](const char* each) { return !environmentVariable(each).empty(); });
+    return name != names.end() ? environmentVariable(*name) : "";
 }
 
 fs::path cacheFolder() {
@@ -47,14 +42,14 @@ fs::path cacheFolder() {
 }
 
 std::string endpoint() {
-    std::string address = variable("HF_ENDPOINT");
+    std::string address = environmentVariable("HF_ENDPOINT");
     while (address.ends_with('/')) address.pop_back();
     if (address.empty()) return "https://huggingface.co";
     return address.find("://") == std::string::npos ? "https://" + address : address;
 }
 
 std::string token() {
-    if (isTrue(variable("HF_HUB_DISABLE_IMPLICIT_TOKEN"))) return {};
+    if (isTrue(environmentVariable("HF_HUB_DISABLE_IMPLICIT_TOKEN"))) return {};
     std::string text = firstVariable({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"});
     if (text.empty()) {
         const fs::path file = configuredPath({"HF_TOKEN_PATH"}, "token");

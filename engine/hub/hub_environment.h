@@ -7,8 +7,7 @@
 /// The variables and files that huggingface_hub reads, with its defaults.
 namespace tilewright::hub {
 
-/// Empty if unset.
-[[nodiscard]] std::string variable(const char* name);
+/// The value of the first that is set, or empty.
 [[nodiscard]] std::string firstVariable(std::initializer_list<const char*> names);
 
 [[nodiscard]] std::filesystem::path cacheFolder();

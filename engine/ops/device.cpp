@@ -1,6 +1,7 @@
 #include "engine/ops/device.h"
 
 #include "engine/base/error.h"
+#include "engine/base/number.h"
 #include "engine/base/parallel.h"
 #include "engine/ops/gpu_probe.h"
 #include "engine/ops/host_memory.h"
@@ -13,7 +14,6 @@
 #include <ATen/ops/empty.h>
 #include <c10/core/CPUAllocator.h>
 
-#include <charconv>
 #include <cstdlib>
 
 namespace tilewright {
@@ -31,9 +31,8 @@ int gpuNumberOf(std::string_view place) {
     if (place == "auto" || place == "cuda") return 0;
     constexpr std::string_view kPrefix = "cuda:";
     if (place.starts_with(kPrefix)) {
-        int number = 0;
-        const auto [end, error] = std::from_chars(place.begin() + kPrefix.size(), place.end(), number);
-        if (error == std::errc() && end == place.end() && number >= 0) return number;
+        const int number = parseNumber<int>(place.substr(kPrefix.size())).value_or(-1);
+        if (number >= 0) return number;
     }
     fail<UsageError>("device: expected auto, cpu, cuda or cuda:N, got \"{}\"", place);
 }

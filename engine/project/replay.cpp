@@ -23,11 +23,11 @@ const StageSpec* replayedStage(const Project& project, int stage) {
     fail(R"({}: stage {} replays "{}", which is no earlier stage)", project.source.string(), own.name, name);
 }
 
-bool names(const StageSpec& stage, const DatasetSpec& dataset) {
+} // namespace
+
+bool usesDataset(const StageSpec& stage, const DatasetSpec& dataset) {
     return stage.datasets.empty() || std::ranges::count(stage.datasets, dataset.name) > 0;
 }
-
-} // namespace
 
 std::vector<double> datasetSharesOf(const Project& project, int stage) {
     const StageSpec& own = project.stages.at(stage);
@@ -37,8 +37,9 @@ std::vector<double> datasetSharesOf(const Project& project, int stage) {
     const StageSpec* replayed = replayedStage(project, stage);
     std::vector<double> shares;
     for (const DatasetSpec& dataset : project.datasets) {
-        const double replay = replayed != nullptr && names(*replayed, dataset) ? own.settings[setting::kReplay] : 0;
-        shares.push_back(names(own, dataset) ? 1 : replay);
+        const double replay =
+            replayed != nullptr && usesDataset(*replayed, dataset) ? own.settings[setting::kReplay] : 0;
+        shares.push_back(usesDataset(own, dataset) ? 1 : replay);
     }
     return shares;
 }

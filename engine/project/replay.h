@@ -4,6 +4,9 @@
 
 namespace tilewright {
 
+/// Replay aside.
+[[nodiscard]] bool usesDataset(const StageSpec& stage, const DatasetSpec& dataset);
+
 /// For each dataset, what its repeat factor is multiplied by in the project's stage number `stage`: 1 if the stage
 /// names it, the `replay` share if only the stage that it replays does, and else 0. Throws if a name is unknown.
 [[nodiscard]] std::vector<double> datasetSharesOf(const Project& project, int stage);

@@ -67,11 +67,6 @@ void pin(const fs::path& checkpoint) {
 
 } // namespace
 
-RunPoint branchPoint(const RunFolder& run, RunPoint wanted) {
-    const std::vector<PlannedStage> stages = readRunStatus(run).stages;
-    return pointAfter(lastCheckpointUpTo(run, stages, wanted), stages);
-}
-
 RunPoint branchRun(const RunFolder& parent, const RunFolder& branch, const BranchRequest& request) {
     const RunStatus status = readRunStatus(parent);
     const fs::path start = lastCheckpointUpTo(parent, status.stages, request.from);

@@ -4,12 +4,10 @@
 
 namespace tilewright {
 
-/// The last place at or before `wanted` that a branch can start from: a checkpoint, the start of a stage, or that of
-/// the run. The end of a stage is given as the start of the next.
-[[nodiscard]] RunPoint branchPoint(const RunFolder& run, RunPoint wanted);
-
 struct BranchRequest {
-    RunPoint from;                 ///< is moved back to its branchPoint()
+    /// Is moved back to the last place that a branch can start from: a checkpoint, the start of a stage, or that of
+    /// the run. The end of a stage is given as the start of the next.
+    RunPoint from;
     std::vector<RunEvent> changes; ///< as steerRun() takes them; they hold from the branch point on
     bool keepsLaterChanges = true; ///< those made in the parent after the branch point, each at its own step
 };

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/json.h"
+#include "engine/base/number.h"
 #include "engine/project/mapping_settings.h"
 #include "engine/project/media_settings.h"
 #include "engine/project/memory_settings.h"
@@ -20,7 +21,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <ranges>
@@ -55,13 +55,6 @@ std::string expectation(const SettingSpec& spec) {
 
 [[noreturn]] void refuse(const SettingSpec& spec, std::string_view given) {
     fail<UsageError>("{} must be {}, not {}", spec.key, expectation(spec), given);
-}
-
-template <class Number>
-std::optional<Number> parseNumber(std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 /// `value` in the setting's own type, if it fits the setting.

@@ -10,11 +10,6 @@ std::shared_ptr<RunAccess> RunAccess::open(const RunAddress& address) {
     return std::make_shared<RunAccess>(address, RunFolder{address.path});
 }
 
-RunAddress RunAccess::addressOf(const fs::path& path) const {
-    if (!m_address.isRemote()) return {.path = path};
-    return {m_address.host, (m_address.path / path.lexically_relative(m_folder.path)).lexically_normal()};
-}
-
 std::optional<StepRecord> RunAccess::step(RunPoint id, const Job& /*job*/) {
     return readStepRecord(m_folder, id);
 }

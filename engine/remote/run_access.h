@@ -24,8 +24,6 @@ public:
     /// The run, or the mirror of its small files. A mirror's readRunStatus() and savedCheckpoints() are the run's,
     /// but its checkpoints are empty, and the paths in its project are the host's.
     [[nodiscard]] const RunFolder& folder() const { return m_folder; }
-    /// `path` in folder(), such as a checkpoint, as commands take it.
-    [[nodiscard]] RunAddress addressOf(const std::filesystem::path& path) const;
 
     /// Waits until folder() can be read. Throws Error while the host cannot be reached; ask again later.
     virtual void refresh(const Job& /*job*/) {}

@@ -1,12 +1,12 @@
 #include "engine/scores/score_import.h"
 
+#include "engine/base/number.h"
 #include "engine/data/ascii.h"
 #include "engine/data/hash.h"
 #include "engine/data/row_scan.h"
 #include "engine/data/rows/row_fields.h"
 #include "engine/data/sources/source.h"
 
-#include <charconv>
 #include <cmath>
 #include <numeric>
 
@@ -51,20 +51,13 @@ std::string_view cellOf(JsonTree& tree, std::string_view field) {
     return isWhole ? text.substr(0, text.size() - 2) : text;
 }
 
-template <class Number>
-std::optional<Number> numberIn(std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 /// With a decimal comma too, unless that could group thousands, as in 1,234.
 std::optional<float> scoreIn(std::string_view cell) {
     std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
     if (const std::size_t comma = text.find(',');
         comma != std::string::npos && (text.size() - comma != 4 || text.starts_with("0,")))
         text[comma] = '.';
-    const std::optional<float> score = numberIn<double>(text);
+    const std::optional<float> score = parseNumber<double>(text);
     return score && std::isfinite(*score) ? score : std::nullopt;
 }
 
@@ -164,7 +157,7 @@ private:
         JsonTree tree(record.text);
         const std::string_view name = cellOf(tree, m_keyField);
         const std::string_view cell = cellOf(tree, m_field);
-        const auto key = m_file.key.empty() ? numberIn<std::uint64_t>(name) : hashOf(name);
+        const auto key = m_file.key.empty() ? parseNumber<std::uint64_t>(name) : hashOf(name);
         const std::optional<float> score = scoreIn(cell);
         if (key && !name.empty() && score) {
             m_entries.push_back({*key, record.line, *score});

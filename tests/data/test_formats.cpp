@@ -6,18 +6,12 @@
 #include "engine/data/rows/row_reader.h"
 #include "engine/project/settings.h"
 #include "tests/support/checks.h"
+#include "tests/support/texts.h"
 
 using namespace tilewright;
 using namespace tilewright::test;
 
 namespace {
-
-/// JSON written with ' in place of ", and ` in place of '.
-std::string json(std::string text) {
-    std::ranges::replace(text, '\'', '"');
-    std::ranges::replace(text, '`', '\'');
-    return text;
-}
 
 using Mapping = std::vector<std::pair<std::string, std::string>>;
 
@@ -237,9 +231,11 @@ private Q_SLOTS:
         QCOMPARE(fieldText(row, "items.n"), std::optional<std::string>("[1, 2]"));
         QVERIFY(!fieldText(row, "items.1.m"));
         const std::vector<std::string> chosen{"items.n", "z"};
-        QCOMPARE(answerText(row, chosen, keysOf(row)), json("{'z': 1.50, 'items': [{'n': 1}, {'n': 2}]}"));
-        QCOMPARE(answerText(json(" 'a\\nb'")), "a\nb");
-        VERIFY_REFUSED(answerText("1, 2"), "not valid JSON");
+        const std::vector<std::string> order{"z"};
+        QCOMPARE(canonicalJson(JsonTree(row).root(), order, chosen),
+                 json("{'z': 1.50, 'items': [{'n': 1}, {'n': 2}]}"));
+        QCOMPARE(textOf(JsonTree(json(" 'a\\nb'")).root()), "a\nb");
+        VERIFY_REFUSED(JsonTree("1, 2"), "not valid JSON");
     }
 
     void refusesTooManyValues() {
@@ -296,8 +292,8 @@ private Q_SLOTS:
             const auto images = std::ranges::count(conversation.media, MediaKind::Image,
                                                    [](const MediaItem& item) { return item.facts.kind; });
             QVERIFY2(conversation.media.empty() || countPlaceholders(conversation.turns) == images, row.c_str());
-            const std::string canonical = answerText(json(row));
-            QCOMPARE(answerText(canonical), canonical);
+            const std::string canonical = canonicalJson(JsonTree(json(row)).root(), {});
+            QCOMPARE(canonicalJson(JsonTree(canonical).root(), {}), canonical);
         }
         QVERIFY(usable > 1000);
     }

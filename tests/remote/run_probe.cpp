@@ -14,7 +14,7 @@ Json refreshed(RunAccess& run) {
     run.refresh({});
     Json checkpoints = Json::array();
     for (const auto& checkpoint : run.folder().savedCheckpoints())
-        checkpoints.push_back(run.addressOf(checkpoint).text());
+        checkpoints.push_back(checkpoint.filename().string());
     return {{"folder", run.folder().path.string()},
             {"state", nameOf(readRunStatus(run.folder()).state)},
             {"checkpoints", checkpoints}};

@@ -14,6 +14,7 @@ import psutil
 import pytest
 from conftest import eventually
 from harness import BUILD, CHECKOUT, json_lines, results, tilewright
+from small_runs import checkpoints_of, steps_logged
 
 STORED = CHECKOUT / "tests/upgrade/0.1.0"
 ENDLESS = ("--stage", "1", "--steps", 10**6)
@@ -44,13 +45,9 @@ def project(server):
                 process.kill()
 
 
-def steps_in(run):
-    return (run / "metrics.jsonl").read_text().count("\n") if (run / "metrics.jsonl").exists() else 0
-
-
 def goes_on(run):
-    steps = steps_in(run)
-    eventually(lambda: steps_in(run) > steps + 2)
+    steps = steps_logged(run)
+    eventually(lambda: steps_logged(run) > steps + 2)
 
 
 def test_bundle_train_follow_steer_and_branch(server, project, tmp_path):
@@ -77,7 +74,7 @@ def test_bundle_train_follow_steer_and_branch(server, project, tmp_path):
         tilewright("save", address)
         seen = ask()
         assert seen["state"] == "paused"
-        assert seen["checkpoints"] == [f"{address}/checkpoints/{each.name}" for each in run.glob("checkpoints/0*")]
+        assert seen["checkpoints"] == [each.name for each in checkpoints_of(run)]
         for name in ("metrics.jsonl", "events.jsonl", "base/tokenizer.json"):
             assert (mirror / name).read_bytes() == (run / name).read_bytes()
         assert not [*mirror.rglob("*.safetensors"), *mirror.rglob("samples.jsonl")]

@@ -78,10 +78,6 @@ Project withoutStage(Project project, int stage) {
     return project;
 }
 
-bool usesDataset(const StageSpec& stage, const DatasetSpec& dataset) {
-    return stage.datasets.empty() || std::ranges::count(stage.datasets, dataset.name) > 0;
-}
-
 Project withDatasetUse(Project project, int stage, int dataset, bool used) {
     StageSpec& changed = project.stages[stage];
     std::vector<std::string> names;

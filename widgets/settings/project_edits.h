@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/data/policy.h"
+#include "engine/project/replay.h"
 
 namespace tilewright {
 
@@ -20,8 +21,6 @@ namespace tilewright {
 
 /// Throws Error for the last one.
 [[nodiscard]] Project withoutStage(Project project, int stage);
-
-[[nodiscard]] bool usesDataset(const StageSpec& stage, const DatasetSpec& dataset);
 
 /// Throws Error if the stage would be left without data.
 [[nodiscard]] Project withDatasetUse(Project project, int stage, int dataset, bool used);

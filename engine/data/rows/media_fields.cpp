@@ -1,9 +1,9 @@
 #include "engine/data/rows/media_fields.h"
 
+#include "engine/base/number.h"
 #include "engine/data/ascii.h"
 #include "engine/data/problem.h"
 
-#include <charconv>
 #include <cmath>
 
 namespace tilewright {
@@ -24,13 +24,6 @@ std::string dataUrlOf(std::string_view base64) {
 
 const JsonNode* locationIn(const JsonNode& object) {
     return object.filled({"url", "path", "src", "image_url", "video_url", "image", "video", "source", "value"});
-}
-
-std::optional<double> numberIn(const JsonNode& value) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(value.token.begin(), value.token.end(), number);
-    return error == std::errc() && end == value.token.end() && std::isfinite(number) ? std::optional(number)
-                                                                                     : std::nullopt;
 }
 
 void stateSize(MediaItem& item, double width, double height) {
@@ -135,8 +128,8 @@ std::vector<double> numbersIn(const JsonNode* field, JsonTree& tree) {
     std::vector<double> numbers;
     for (const JsonNode& node : std::span(&value, value.descendants + 1)) {
         if (node.isList()) continue;
-        const std::optional<double> number = numberIn(node);
-        if (!number) return {};
+        const std::optional<double> number = parseNumber<double>(node.token);
+        if (!number || !std::isfinite(*number)) return {};
         numbers.push_back(*number);
     }
     return numbers;

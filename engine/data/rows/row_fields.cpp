@@ -1,11 +1,10 @@
 #include "engine/data/rows/row_fields.h"
 
+#include "engine/base/number.h"
 #include "engine/data/problem.h"
 #include "engine/data/rows/media_fields.h"
 
 #include <algorithm>
-#include <charconv>
-#include <set>
 
 namespace tilewright {
 namespace {
@@ -31,9 +30,7 @@ void collect(const JsonNode& node, std::string_view path, JsonTree& tree, FieldV
         if (best != nullptr) enter(*best, best->key.size());
     } else if (parent.isList()) {
         const std::string_view name = path.substr(0, path.find('.'));
-        std::int32_t index = 0;
-        if (const auto [end, error] = std::from_chars(name.begin(), name.end(), index);
-            error == std::errc() && end == name.end() && index >= 0) {
+        if (const auto index = parseNumber<std::int32_t>(name).value_or(-1); index >= 0) {
             const auto item = std::ranges::next(parent.begin(), index, parent.end());
             if (item != parent.end()) enter(*item, name.size());
             return;
@@ -98,20 +95,6 @@ std::optional<std::string> fieldText(std::string_view json, std::string_view pat
     const FieldValues field = findField(tree.root(), path, tree);
     if (std::ranges::all_of(field.values, &JsonNode::isNull)) return std::nullopt;
     return textOf(field, {});
-}
-
-std::string answerText(std::string_view json, Keys paths, Keys keyOrder) {
-    const JsonTree tree(json);
-    return tree.root().isNested() ? canonicalJson(tree.root(), keyOrder, paths) : textOf(tree.root());
-}
-
-std::vector<std::string> keysOf(std::string_view json) {
-    const JsonTree tree(json);
-    std::vector<std::string> keys;
-    std::set<std::string_view> seen{""};
-    for (const JsonNode& node : std::span(&tree.root(), tree.root().descendants + 1))
-        if (seen.insert(node.key).second) keys.emplace_back(node.key);
-    return keys;
 }
 
 } // namespace tilewright

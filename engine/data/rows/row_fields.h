@@ -35,10 +35,4 @@ struct RowField {
 /// Nothing if the field is absent or null.
 [[nodiscard]] std::optional<std::string> fieldText(std::string_view json, std::string_view path);
 
-/// A string's text, or else canonicalJson() of the fields that `paths` choose.
-[[nodiscard]] std::string answerText(std::string_view json, Keys paths = {}, Keys keyOrder = {});
-
-/// The keys at any depth, each once, in the order in which they first appear.
-[[nodiscard]] std::vector<std::string> keysOf(std::string_view json);
-
 } // namespace tilewright

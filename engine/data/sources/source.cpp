@@ -7,7 +7,6 @@
 #include "engine/data/sources/folder_source.h"
 #include "engine/data/sources/json_source.h"
 #include "engine/data/sources/parquet/module.h"
-#include "engine/data/sources/split_file.h"
 #include "engine/data/sources/table_source.h"
 
 #include <dlfcn.h>

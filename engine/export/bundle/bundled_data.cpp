@@ -6,7 +6,6 @@
 #include "engine/data/sources/folder_listing.h"
 #include "engine/project/media_settings.h"
 #include "engine/project/setting_list.h"
-#include "engine/project/setting_paths.h"
 
 #include <unistd.h>
 

@@ -1,13 +1,13 @@
 #include "engine/train/ranks/rank_place.h"
 
+#include "engine/base/environment.h"
 #include "engine/base/error.h"
+#include "engine/base/number.h"
 #include "engine/base/parallel.h"
 #include "engine/project/rank_settings.h"
 #include "engine/project/setting_list.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cstdlib>
 #include <limits>
 #include <optional>
 
@@ -17,23 +17,12 @@ namespace {
 constexpr int kMostPort = 65535;
 constexpr int kAny = std::numeric_limits<int>::max();
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
-std::optional<int> wholeNumber(std::string_view text) {
-    int number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 /// Without a `fallback` the variable must be set.
 int numberIn(const char* name, int least, int most, std::optional<int> fallback = {}) {
-    const std::string text = variable(name);
+    const std::string text = environmentVariable(name);
     if (text.empty() && fallback) return *fallback;
     if (text.empty()) fail<UsageError>("the environment names several ranks, but lacks {}", name);
-    const std::optional<int> number = wholeNumber(text);
+    const std::optional<int> number = parseNumber<int>(text);
     if (!number || *number < least || *number > most)
         fail<UsageError>("{} must be a whole number from {} to {}, not \"{}\"", name, least, most, text);
     return *number;
@@ -56,9 +45,9 @@ RankPlace placeByLauncher(int size) {
     RankPlace place{.rank = numberIn("RANK", 0, size - 1),
                     .size = size,
                     .starter = RankPlace::Starter::Launcher,
-                    .host = variable("MASTER_ADDR"),
+                    .host = environmentVariable("MASTER_ADDR"),
                     .port = numberIn("MASTER_PORT", 1, kMostPort),
-                    .launcherServes = variable("TORCHELASTIC_USE_AGENT_STORE") == "True"};
+                    .launcherServes = environmentVariable("TORCHELASTIC_USE_AGENT_STORE") == "True"};
     place.localSize = numberIn("LOCAL_WORLD_SIZE", 1, size, isLoopback(place.host) ? size : 1);
     place.localRank = numberIn("LOCAL_RANK", 0, size - 1, place.rank % place.localSize);
     return place;
@@ -68,8 +57,8 @@ RankPlace placeBySlurm(int size) {
     RankPlace place{.rank = numberIn("SLURM_PROCID", 0, size - 1),
                     .size = size,
                     .starter = RankPlace::Starter::Slurm,
-                    .host = variable("MASTER_ADDR")};
-    if (place.host.empty()) place.host = firstNodeOf(variable("SLURM_STEP_NODELIST"));
+                    .host = environmentVariable("MASTER_ADDR")};
+    if (place.host.empty()) place.host = firstNodeOf(environmentVariable("SLURM_STEP_NODELIST"));
     // Jobs that share a node must not share a port. These lie below the ones that the kernel hands out.
     place.port = numberIn("MASTER_PORT", 1, kMostPort, 20000 + (numberIn("SLURM_JOB_ID", 0, kAny, 0) % 10000));
     const int nodes = numberIn("SLURM_STEP_NUM_NODES", 1, size, isLoopback(place.host) ? 1 : size);
@@ -81,7 +70,7 @@ RankPlace placeBySlurm(int size) {
 /// A batch script sees SLURM_NTASKS although it is one process, so that alone does not count.
 int slurmTasks() {
     return numberIn("SLURM_STEP_NUM_TASKS", 1, kAny,
-                    variable("MASTER_ADDR").empty() ? 1 : numberIn("SLURM_NTASKS", 1, kAny, 1));
+                    environmentVariable("MASTER_ADDR").empty() ? 1 : numberIn("SLURM_NTASKS", 1, kAny, 1));
 }
 
 } // namespace
@@ -106,12 +95,12 @@ Settings withOwnMachinery(Settings settings) {
         const int share = std::max(1, threadCount(0) / place.localSize);
         settings.set(setting::kThreads.key, bySlurm ? numberIn("SLURM_CPUS_PER_TASK", 1, 1024, share) : share);
     }
-    const std::string visible = variable("CUDA_VISIBLE_DEVICES");
+    const std::string visible = environmentVariable("CUDA_VISIBLE_DEVICES");
     if (place.localRank == 0 || (bySlurm && !visible.empty() && visible.find(',') == std::string::npos))
         return settings;
     constexpr std::string_view kPrefix = "cuda:";
     const std::string device = settings[setting::kDevice];
-    const std::optional<int> first = device.starts_with(kPrefix) ? wholeNumber(device.substr(kPrefix.size())) : 0;
+    const std::optional<int> first = device.starts_with(kPrefix) ? parseNumber<int>(device.substr(kPrefix.size())) : 0;
     if (device != "cpu" && first)
         settings.set(setting::kDevice.key, fmt::format("{}{}", kPrefix, std::int64_t{*first} + place.localRank));
     return settings;
