@@ -193,10 +193,6 @@ private Q_SLOTS:
 private:
     [[nodiscard]] CuratePage& page() const { return *m_window->findChild<CuratePage*>(); }
     [[nodiscard]] QTableView& table() const { return named<QTableView>(*m_window, "Rows found"); }
-
-    void settle() const {
-        waitUntil(*m_window, "the end of loading", [this] { return isSettled(); });
-    }
 };
 
 QTEST_MAIN(TestCuratePage)

@@ -3,6 +3,7 @@
 #include "tests/app/window_test.h"
 #include "tests/support/checks.h"
 #include "tests/support/driver.h"
+#include "tests/support/texts.h"
 #include "widgets/job_progress.h"
 #include "widgets/packs/pack_model.h"
 #include "widgets/plain_text.h"
@@ -30,11 +31,6 @@ using namespace tilewright::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-std::string json(std::string text) {
-    std::ranges::replace(text, '\'', '"');
-    return text + '\n';
-}
 
 void clickRow(QAbstractItemView& view, int row) {
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, 0)).center());
@@ -88,13 +84,13 @@ private Q_SLOTS:
         QCOMPARE(document().corpus()->rowCount(), 2);
         const Sample sample = document().corpus()->sample(1);
         QCOMPARE(sample.turns.at(0).text, "<image>\nRead it.");
-        QCOMPARE(sample.turns.at(1).text + '\n', json("{'total': 12.50, 'shop': 'Café'}"));
+        QCOMPARE(sample.turns.at(1).text + '\n', jsonLine("{'total': 12.50, 'shop': 'Café'}"));
         QVERIFY(!document().isModified());
     }
 
     void anUnknownShapeIsMapped() {
         writePicture(at("7.png"), {56, 56});
-        m_tiny->addDataset("odd", json("{'sku': 7, 'info': {'colour': 'red'}}") + json("{'sku': 8}"));
+        m_tiny->addDataset("odd", jsonLine("{'sku': 7, 'info': {'colour': 'red'}}") + jsonLine("{'sku': 8}"));
         openProjectFile();
         click(*m_window, "Map Fields…"); // the panel has come forward by itself
         awaitText(*m_window, "Usable: 0 of the first 2");
@@ -208,8 +204,8 @@ private Q_SLOTS:
         writePicture(at("cover.png"), {56, 56});
         for (int frame = 0; frame < 8; ++frame) writePicture(at("clip") / (std::to_string(frame) + ".png"), {64, 48});
         m_tiny->addDataset("media", chatRow({"<image><image>", "A report."}, {"cover.png", "report.pdf"}) +
-                                        json("{'video': 'clip', 'conversations': [{'from': 'human', 'value': "
-                                             "'<video>'}, {'from': 'gpt', 'value': 'Still.'}]}"));
+                                        jsonLine("{'video': 'clip', 'conversations': [{'from': 'human', 'value': "
+                                                 "'<video>'}, {'from': 'gpt', 'value': 'Still.'}]}"));
         openProjectFile();
         auto* strip = m_window->findChild<FilmStrip*>();
         QVERIFY(!strip->isVisible());
@@ -255,7 +251,7 @@ private Q_SLOTS:
     }
 
     void aPairShowsItsRejectedAnswer() {
-        m_tiny->addDataset("pairs", json("{'question': 'Colour?', 'chosen': 'Red.', 'rejected': 'Seven.'}") +
+        m_tiny->addDataset("pairs", jsonLine("{'question': 'Colour?', 'chosen': 'Red.', 'rejected': 'Seven.'}") +
                                         chatRow({"Hi", "Hello"}));
         openProjectFile();
         auto& rejected = named<TokenView>(*m_window, "Tokens of the rejected side");
@@ -345,10 +341,6 @@ private:
         QDropEvent drop({}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
         QCoreApplication::sendEvent(m_window.get(), &enter);
         QCoreApplication::sendEvent(m_window.get(), &drop);
-    }
-
-    void settle() const {
-        waitUntil(*m_window, "the end of loading", [this] { return isSettled(); });
     }
 
     void openProjectFile() const {

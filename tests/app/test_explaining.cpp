@@ -74,9 +74,6 @@ class TestExplaining : public QObject, WindowTest {
         click(dialog(), action);
         waitUntil(*m_window, "the dialog's end", [this] { return m_window->findChild<CommandDialog*>() == nullptr; });
     }
-    void awaitSettled() {
-        waitUntil(*m_window, "the panels", [this] { return isSettled(); });
-    }
     QTableView& awaitRows() {
         waitUntil(*m_window, "the rows", [this] { return panel().model().rowCount() > 0 && !panel().isReading(); });
         return named<QTableView>(*m_window, "The step's rows");
@@ -101,7 +98,7 @@ class TestExplaining : public QObject, WindowTest {
     /// Leaves the project unsaved.
     RunFolder trainWith(const Settings& overrides) {
         document().edit("settings", withOverrides(document().project(), overrides));
-        awaitSettled();
+        settle();
         press(Qt::CTRL | Qt::Key_R);
         RunFolder run{toPath(named<QLineEdit>(*m_window, "Folder of the new run").text())};
         click(*m_window, "Train");
@@ -146,7 +143,7 @@ private Q_SLOTS:
         m_tiny->project = withOverrides(m_tiny->project, settings);
         m_project = m_tiny->save();
         m_window->open(m_project);
-        awaitSettled();
+        settle();
         new QAbstractItemModelTester(&panel().model(), m_window.get());
     }
 

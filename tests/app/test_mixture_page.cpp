@@ -1,6 +1,6 @@
-#include "app/window/main_window.h"
 #include "engine/base/json.h"
 #include "engine/project/setting_list.h"
+#include "tests/app/window_test.h"
 #include "tests/support/checks.h"
 #include "tests/support/driver.h"
 #include "tests/support/tiny_data.h"
@@ -11,7 +11,6 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QPlainTextEdit>
-#include <QSettings>
 #include <QTabBar>
 #include <QTableView>
 
@@ -19,20 +18,12 @@ using namespace tilewright;
 using namespace tilewright::test;
 namespace fs = std::filesystem;
 
-class TestMixturePage : public QObject {
+class TestMixturePage : public QObject, WindowTest {
     Q_OBJECT
 
 private Q_SLOTS:
     void init() {
-        m_tiny = std::make_unique<TinyProject>();
-        for (const char* variable : {"XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
-            qputenv(variable, m_tiny->folder.path().c_str());
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, pathText(m_tiny->folder.path()));
-        m_window = std::make_unique<MainWindow>();
-        m_window->resize(1366, 760);
-        m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
-
+        startAfresh();
         writePicture(m_tiny->folder / "a.png", {224, 56});
         std::string chats;
         for (int row = 0; row < 10; ++row) chats += chatRow({"Q" + std::to_string(row), "A" + std::to_string(row)});
@@ -157,9 +148,6 @@ private:
         fill(pageOf(table), name, text);
         QTest::keyClick(&named<QLineEdit>(pageOf(table), name), Qt::Key_Return);
     }
-
-    std::unique_ptr<TinyProject> m_tiny;
-    std::unique_ptr<MainWindow> m_window;
 };
 
 QTEST_MAIN(TestMixturePage)

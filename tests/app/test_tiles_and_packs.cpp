@@ -32,9 +32,6 @@ class TestTilesAndPacks : public QObject, WindowTest {
         m_window->selection().setRow(row);
         settle();
     }
-    void settle() const {
-        waitUntil(*m_window, "the panels", [this] { return isSettled(); });
-    }
     void showOfImage(const QString& mode) const {
         named<QComboBox>(*m_window, "What is shown of the image").setCurrentText(mode);
         settle();

@@ -1,6 +1,6 @@
-#include "app/window/main_window.h"
 #include "engine/base/files.h"
 #include "engine/project/setting_list.h"
+#include "tests/app/window_test.h"
 #include "tests/support/driver.h"
 #include "tests/support/tiny_data.h"
 #include "widgets/plain_text.h"
@@ -10,7 +10,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QPlainTextEdit>
-#include <QSettings>
 #include <QSpinBox>
 #include <QStatusBar>
 #include <QTableView>
@@ -58,20 +57,13 @@ QPoint placeOf(const TokenView& view, const QString& text) {
 
 } // namespace
 
-class TestTokenPages : public QObject {
+class TestTokenPages : public QObject, WindowTest {
     Q_OBJECT
 
 private Q_SLOTS:
     void init() {
-        m_tiny = std::make_unique<TinyProject>();
-        for (const char* variable : {"XDG_CACHE_HOME", "XDG_DATA_HOME", "HF_HOME"})
-            qputenv(variable, m_tiny->folder.path().c_str());
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, pathText(m_tiny->folder.path()));
+        startAfresh();
         m_tiny->addDataset("chat", twoAnswers() + chatRow({"Three?", "#"}));
-        m_window = std::make_unique<MainWindow>();
-        m_window->resize(kSmallScreen);
-        m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
     }
 
     void cleanup() {
@@ -102,7 +94,7 @@ private Q_SLOTS:
         QVERIFY(status().endsWith("no target: the sample ends here"));
 
         pick(*m_window, "Stage whose loss weights are shown", "Stage finetune");
-        settle();
+        awaitIdle();
         QVERIFY(pointAt("#").endsWith("supervised, loss weight 1"));
     }
 
@@ -128,7 +120,7 @@ private Q_SLOTS:
         QVERIFY(!offers(right, "Use in the Project"));
 
         click(left, "Use in the Project");
-        settle();
+        awaitIdle();
         QCOMPARE(document().corpus()->summary(0).supervisedTokens, 12);
         QVERIFY(!offers(left, "Use in the Project") && offers(right, "Use in the Project"));
         press(Qt::Key_Z);
@@ -143,7 +135,7 @@ private Q_SLOTS:
         open();
         press(Qt::Key_9);
         pick(*m_window, "Comparison", "Token against square-root weights");
-        settle();
+        awaitIdle();
         const auto& left = named<QWidget>(*m_window, "Left policy");
         const auto& right = named<QWidget>(*m_window, "Right policy");
         QCOMPARE(usage(left, 7), QStringList({"1 to 15", "1", "11.1%", "11.1%"}));
@@ -151,7 +143,7 @@ private Q_SLOTS:
 
         pick(left, "Loss weighting", "Sample weights: 1/n");
         click(left, "Use in the Project");
-        settle();
+        awaitIdle();
         QCOMPARE(usage(left, 7).last(), "50.0%");
         QCOMPARE(document().project().stages[0].settings[setting::kLossWeighting], "sample");
         QVERIFY(!document().project().settings.has(setting::kTemplate.key));
@@ -167,7 +159,7 @@ private Q_SLOTS:
         m_tiny->project.settings.set(setting::kModel.key, model.string());
         open();
         press(Qt::Key_9);
-        settle();
+        awaitIdle();
         const auto stops = [this](const QString& side) {
             return std::ranges::count(named<TokenView>(named<QWidget>(*m_window, side), "Tokens").text().ids, 2);
         };
@@ -181,7 +173,7 @@ private Q_SLOTS:
         auto& editor = named<QPlainTextEdit>(*m_window, "Text to tokenize");
         editor.insertPlainText("😀\u00a0好");
         QTest::keyClicks(&editor, " the is");
-        settle();
+        awaitIdle();
         auto& view = named<TokenView>(*m_window, "Tokens");
         QCOMPARE(view.text().ids, tokenizer().encode("😀\u00a0好 the is"));
         QVERIFY(pointAt("好").endsWith("positions 6–8 · bytes e5 a5 bd"));
@@ -204,7 +196,7 @@ private Q_SLOTS:
         const QAbstractItemModelTester tester(table.model());
         const auto search = [&](const QString& query) {
             fill(*m_window, "Search the vocabulary", query);
-            settle();
+            awaitIdle();
             return lineOf(table, 0);
         };
         const QString id = QString::number(*tokenizer().find("Ġthe"));
@@ -230,7 +222,7 @@ private Q_SLOTS:
         named<QTableView>(*m_window, "New tokens").selectRow(0);
         click(*m_window, "Remove");
         QTest::keyClicks(&named<QPlainTextEdit>(*m_window, "Text to tokenize"), "--a b<b>=x");
-        settle();
+        awaitIdle();
         const std::vector<TokenId> expected{tokenizer().size(), tokenizer().size() + 1};
         QCOMPARE(named<TokenView>(*m_window, "Tokens").text().ids, expected);
 
@@ -239,7 +231,7 @@ private Q_SLOTS:
         awaitText(*m_window, "2 of them new");
         QVERIFY(!offers(*m_window, "Save"));
         click(*m_window, "Use as the Project's Model");
-        settle();
+        awaitIdle();
         QCOMPARE(document().corpus()->model().tokenizer.encode("--a b<b>=x"), expected);
         QCOMPARE(named<QTableView>(*m_window, "New tokens").model()->rowCount(), 0);
     }
@@ -247,7 +239,7 @@ private Q_SLOTS:
     void aTemplateIsChosenCopiedAndEdited() {
         open();
         pick(*m_window, "Chat template", "chatml");
-        settle();
+        awaitIdle();
         QVERIFY(shownText().contains("You are a helpful assistant."));
         const auto replace = [this](const QString& from, const QString& to) {
             auto& editor = await<QPlainTextEdit>(*m_window, from, [&from](const QPlainTextEdit& each) {
@@ -260,7 +252,7 @@ private Q_SLOTS:
         };
         const auto awaitClosing = [this] {
             waitUntil(*m_window, "no dialog", [] { return QApplication::activeModalWidget() == nullptr; });
-            settle();
+            awaitIdle();
         };
         click(*m_window, "Copy and Edit…");
         replace("\"stop\"", "\"halt\"");
@@ -290,14 +282,11 @@ private Q_SLOTS:
         pick(notice, "Chat template", "llama3"); // whose tokens it lacks
         awaitText(notice, "not loaded");
         pick(notice, "Chat template", "chatml");
-        settle();
+        awaitIdle();
         QVERIFY(shownText().startsWith("<|im_start|>system"));
     }
 
 private:
-    static constexpr QSize kSmallScreen{1366, 700};
-
-    [[nodiscard]] Document& document() const { return m_window->document(); }
     [[nodiscard]] Tokenizer tokenizer() const { return Tokenizer::load(m_tiny->folder / "model"); }
     [[nodiscard]] QString status() const { return m_window->statusBar()->currentMessage(); }
 
@@ -322,7 +311,8 @@ private:
 
     void press(Qt::Key key) const { QTest::keyClick(m_window.get(), key, Qt::ControlModifier); }
 
-    void settle() const {
+    /// Unlike settle(), also in a state that asks the user for something.
+    void awaitIdle() const {
         waitUntil(*m_window, "the end of all work", [this] {
             return !document().loading().isRunning() && !document().verifying().isRunning() &&
                    std::ranges::none_of(m_window->findChildren<BackgroundJob*>(), &BackgroundJob::isRunning);
@@ -331,12 +321,9 @@ private:
 
     void open() const {
         m_window->open(m_tiny->save());
-        settle();
+        awaitIdle();
         QCOMPARE(document().state(), State::Ready);
     }
-
-    std::unique_ptr<TinyProject> m_tiny;
-    std::unique_ptr<MainWindow> m_window;
 };
 
 QTEST_MAIN(TestTokenPages)

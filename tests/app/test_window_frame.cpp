@@ -30,9 +30,6 @@ constexpr const char* kVictimVariable = "TILEWRIGHT_TEST_VICTIM";
 class TestWindowFrame : public QObject, WindowTest {
     Q_OBJECT
 
-    void settle() const {
-        waitUntil(*m_window, "the panels", [this] { return isSettled(); });
-    }
     void open(const fs::path& project) const {
         m_window->open(project);
         settle();

@@ -23,10 +23,6 @@ protected:
         QCoreApplication::sendEvent(m_window.get(), &release);
     }
 
-    void settle() const {
-        waitUntil(*m_window, "the project", [this] { return isSettled(); });
-    }
-
     static void enter(const QWidget& root, const QString& name, const QString& text) {
         fill(root, name, text);
         QTest::keyClick(&named<QLineEdit>(root, name), Qt::Key_Return);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/main_window.h"
+#include "tests/support/driver.h"
 #include "tests/support/tiny_data.h"
 #include "widgets/plain_text.h"
 
@@ -41,6 +42,10 @@ protected:
     [[nodiscard]] bool isSettled() const {
         return document().state() == Document::State::Ready && !document().verifying().isRunning() &&
                std::ranges::none_of(m_window->findChildren<BackgroundJob*>(), &BackgroundJob::isRunning);
+    }
+
+    void settle() const {
+        waitUntil(*m_window, "the end of loading", [this] { return isSettled(); });
     }
 
     std::unique_ptr<TinyProject> m_tiny;

@@ -7,6 +7,7 @@
 #include "engine/project/edit_journal.h"
 #include "engine/project/rule_settings.h"
 #include "tests/support/checks.h"
+#include "tests/support/texts.h"
 #include "tests/support/tiny_data.h"
 
 #include <cmath>
@@ -19,20 +20,8 @@ namespace {
 
 using Rows = std::vector<std::int64_t>;
 
-std::string words(std::uint64_t seed, int count = 40) {
-    Random random(seed, DrawSite::Demo);
-    std::string text;
-    for (int word = 0; word < count; ++word) text += fmt::format("w{} ", random.below(100000));
-    return text;
-}
-
-std::string withQuotes(std::string text) {
-    std::ranges::replace(text, '\'', '"');
-    return text;
-}
-
 Rows found(const FigureTable& table, const std::string& text) {
-    const Filter filter(withQuotes(text), table);
+    const Filter filter(json(text), table);
     return filter.rowsOf(table.deepened(filter.depth(), {}), {});
 }
 
@@ -167,7 +156,7 @@ private Q_SLOTS:
                                              row == 3 ? "1/2/2024" : "2024-01-02", row == 5 ? "" : "'shop': 'A Shop', ",
                                              row * row, row == 7 ? "3" : "'3.00'");
             if (row == 9) answer.pop_back();
-            rows += chatRow({"Read it", withQuotes(row == 11 ? "```json\n" + answer + "\n```" : answer)});
+            rows += chatRow({"Read it", row == 11 ? "```json\n" + json(answer) + "\n```" : json(answer)});
         }
         tiny.addDataset("forms", rows);
         tiny.addDataset("prose", chatRow({"Q", "A"}));

@@ -2,6 +2,7 @@
 #include "engine/project/setting_list.h"
 #include "engine/vision/image_file.h"
 #include "tests/support/checks.h"
+#include "tests/support/texts.h"
 #include "tests/support/tiny_data.h"
 
 #include <numeric>
@@ -13,13 +14,6 @@ using namespace tilewright::test;
 namespace {
 
 using Rows = std::vector<std::int32_t>;
-
-std::string words(std::uint64_t seed, int count) {
-    Random random(seed, DrawSite::Demo);
-    std::string text;
-    for (int word = 0; word < count; ++word) text += fmt::format("w{} ", random.below(100000));
-    return text;
-}
 
 std::string times(std::string_view unit, int count) {
     std::string text;

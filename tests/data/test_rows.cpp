@@ -3,6 +3,7 @@
 #include "engine/data/sources/source.h"
 #include "engine/project/setting_list.h"
 #include "tests/support/checks.h"
+#include "tests/support/texts.h"
 #include "tests/support/tiny_data.h"
 
 using namespace tilewright;
@@ -10,12 +11,6 @@ using namespace tilewright::test;
 using namespace std::string_literals;
 
 namespace {
-
-/// JSON written with ' in place of ".
-std::string json(std::string text) {
-    std::ranges::replace(text, '\'', '"');
-    return text;
-}
 
 std::string withTurns(const std::string& turns, const std::string& fields = "") {
     return json("{" + fields + "'conversations': [" + turns + "]}");

@@ -1,5 +1,5 @@
-#include "app/window/main_window.h"
 #include "engine/project/setting_list.h"
+#include "tests/app/window_test.h"
 #include "tests/support/checks.h"
 #include "tests/support/driver.h"
 #include "tests/support/tiny_data.h"
@@ -10,7 +10,6 @@
 
 #include <QApplication>
 #include <QPlainTextEdit>
-#include <QSettings>
 #include <QTableView>
 
 using namespace tilewright;
@@ -35,15 +34,11 @@ std::string numberedRows(int count) {
 
 } // namespace
 
-class TestEditWindow : public QObject {
+class TestEditWindow : public QObject, WindowTest {
     Q_OBJECT
 
 private Q_SLOTS:
-    void init() {
-        m_tiny = std::make_unique<TinyProject>();
-        for (const char* variable : {"XDG_CACHE_HOME", "XDG_DATA_HOME"}) qputenv(variable, at("home").c_str());
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, pathText(at("home")));
-    }
+    void init() { startAfresh(); }
 
     void cleanup() { m_window.reset(); }
 
@@ -222,16 +217,6 @@ private Q_SLOTS:
     }
 
 private:
-    [[nodiscard]] fs::path at(const fs::path& name) const { return m_tiny->folder / name; }
-    [[nodiscard]] Document& document() const { return m_window->document(); }
-
-    void settle() const {
-        waitUntil(*m_window, "the end of loading", [this] {
-            return document().state() == Document::State::Ready && !document().verifying().isRunning() &&
-                   std::ranges::none_of(m_window->findChildren<BackgroundJob*>(), &BackgroundJob::isRunning);
-        });
-    }
-
     [[nodiscard]] const Corpus& corpus() const {
         settle();
         return *document().corpus();
@@ -247,19 +232,12 @@ private:
 
     /// In a new window, without closing the old one in good order.
     void open(const fs::path& data) {
-        m_window = nullptr;
-        m_window = std::make_unique<MainWindow>();
-        m_window->resize(1366, 760);
-        m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+        showWindow();
         document().setModel(at("model"));
         m_window->open(data);
         settle();
         QTest::keyClick(m_window.get(), Qt::Key_1, Qt::ControlModifier);
     }
-
-    std::unique_ptr<TinyProject> m_tiny;
-    std::unique_ptr<MainWindow> m_window;
 };
 
 QTEST_MAIN(TestEditWindow)

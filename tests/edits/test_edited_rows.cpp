@@ -1,4 +1,5 @@
 #include "tests/support/checks.h"
+#include "tests/support/texts.h"
 
 #include "engine/data/edits/operations.h"
 #include "engine/data/edits/orphan.h"
@@ -37,11 +38,6 @@ change::OfTurn rewriting(const Corpus& corpus, std::int64_t row, int turn, const
     return change;
 }
 
-std::string json(std::string text) {
-    std::ranges::replace(text, '\'', '"');
-    return text + '\n';
-}
-
 /// Identical rows share a text; only the test knows which is which.
 struct Tracked {
     int serial = 0;
@@ -51,9 +47,9 @@ struct Tracked {
 std::string written(const std::vector<Tracked>& rows, bool isReformatted) {
     std::string text;
     for (const Tracked& row : rows)
-        text += json(isReformatted
-                         ? fmt::format("{{ 'note': null, 'answer' : '\\u0041{0}',\n 'question': 'Q{0}' }},", row.text)
-                         : fmt::format("{{'question':'Q{0}','answer':'A{0}'}}", row.text));
+        text += jsonLine(
+            isReformatted ? fmt::format("{{ 'note': null, 'answer' : '\\u0041{0}',\n 'question': 'Q{0}' }},", row.text)
+                          : fmt::format("{{'question':'Q{0}','answer':'A{0}'}}", row.text));
     return isReformatted ? '[' + text.substr(0, text.size() - 2) + ']' : text;
 }
 
@@ -99,7 +95,7 @@ private Q_SLOTS:
 
     void aPairsSharedTurnsChangeOnBothSides() {
         TinyProject tiny;
-        tiny.addDataset("a", json("{'question': 'Sum?', 'chosen': 'Same', 'rejected': 'Same'}"));
+        tiny.addDataset("a", jsonLine("{'question': 'Sum?', 'chosen': 'Same', 'rejected': 'Same'}"));
         SharedCorpus corpus = tiny.open();
         corpus = edited(corpus, {0}, rewriting(*corpus, 0, 0, "Total?"));
         QCOMPARE(corpus->findings({0, 1}).at(0).code, "identical-pair");
@@ -110,7 +106,7 @@ private Q_SLOTS:
 
     void anotherMappingOrphansTheEditOfATurn() {
         TinyProject tiny;
-        tiny.addDataset("a", json("{'question': 'Sum?', 'answer': '3', 'hint': 'Add.'}"));
+        tiny.addDataset("a", jsonLine("{'question': 'Sum?', 'answer': '3', 'hint': 'Add.'}"));
         const SharedCorpus plain = tiny.open();
         Project project = edited(plain, {0}, rewriting(*plain, 0, 1, "4"))->project();
         project.datasets[0].settings.set(setting::kMapSystem.key, "{hint}");

@@ -12,22 +12,12 @@ import numpy as np
 import pytest
 from harness import BUILD, json_lines, results, shared, tilewright
 from PIL import Image
-from texts import SMOL, hub_folder, write_internvl_tokenizer
-from transformers import AutoTokenizer
+from texts import SMOL, SYSTEM, hub_folder
 
 SIDE = 448
-SYSTEM = "Look closely."
+pytest_plugins = ["qwen_model"]
+
 XTUNER = "formats/xtuner-internvl-jsonl"
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return write_internvl_tokenizer(tmp_path_factory.mktemp("model"), SYSTEM)
-
-
-@pytest.fixture(scope="module")
-def tokenizer(model):
-    return AutoTokenizer.from_pretrained(model)
 
 
 @pytest.fixture(scope="module")

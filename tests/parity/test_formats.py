@@ -7,22 +7,12 @@ from collections import Counter
 import pandas
 import pytest
 from harness import json_lines, results, shared, tilewright
-from texts import write_internvl_tokenizer
-from transformers import AutoTokenizer
+from texts import SYSTEM
 from trl.data_utils import maybe_extract_prompt
 
-SYSTEM = "Look closely."
+pytest_plugins = ["qwen_model"]
+
 ROLES = {"human": "user", "gpt": "assistant"}
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    return write_internvl_tokenizer(tmp_path_factory.mktemp("model"), SYSTEM)
-
-
-@pytest.fixture(scope="module")
-def tokenizer(model):
-    return AutoTokenizer.from_pretrained(model)
 
 
 @pytest.fixture(scope="module")

@@ -9,18 +9,15 @@ import time
 
 import numpy as np
 import pytest
-from harness import results, shared, tilewright
+from harness import results, tilewright
 from media_files import fax, make_video, noise, pdf_of, run_ffmpeg
 from PIL import Image
+from texts import write_internvl_tokenizer
 
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("model")
-    for name in ["qwen2.5/vocab.json", "qwen2.5/merges.txt", "internvl3-qwen2.5/tokenizer_config.json"]:
-        shutil.copy(shared(f"tokenizers/{name}"), folder)
-    (folder / "config.json").write_text(json.dumps({"model_type": "internvl", "template": "internvl2_5"}))
-    return folder
+    return write_internvl_tokenizer(tmp_path_factory.mktemp("model"))
 
 
 def row(question=None, **fields):

@@ -7,15 +7,15 @@ import io
 import json
 import lzma
 import random
-import shutil
 import subprocess
 import tarfile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import BUILD, json_lines, results, shared, tilewright
+from harness import BUILD, json_lines, results, tilewright
 from PIL import Image
+from texts import write_internvl_tokenizer
 
 PIECES = ["a", "é", "猫", " ", '"', "\\", ",", ";", "\t", "\n", "{", "}", "[", "]", ":", '{"id":', "},", "word "]
 LAYOUTS = {
@@ -195,10 +195,7 @@ def test_parquet_gives_what_pyarrow_reads(tmp_path):
 
 @pytest.fixture(scope="module")
 def options(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("model")
-    for name in ["qwen2.5/vocab.json", "qwen2.5/merges.txt", "internvl3-qwen2.5/tokenizer_config.json"]:
-        shutil.copy(shared(f"tokenizers/{name}"), folder)
-    (folder / "config.json").write_text(json.dumps({"model_type": "internvl", "template": "internvl2_5"}))
+    folder = write_internvl_tokenizer(tmp_path_factory.mktemp("model"))
     return ["--model", folder, "--cache", tmp_path_factory.mktemp("cache")]
 
 

@@ -12,6 +12,7 @@ from harness import json_lines, shared, tilewright
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 GPT2 = "openai-community/gpt2"
+SYSTEM = "Look closely."
 
 WORDS = [
     "The quick brown fox doesn't jump; we'll see, I'M sure THEY'RE here 'ſ internationalisation",
@@ -50,11 +51,11 @@ def hub_folder(name):
         pytest.skip(f"{name} cannot be downloaded: {error}")
 
 
-def write_internvl_tokenizer(folder, system):
-    """Qwen2.5's vocabulary with InternVL's added tokens and default sizes."""
+def write_internvl_tokenizer(folder, **stated):
+    """Qwen2.5's vocabulary with InternVL's added tokens and default sizes. `stated` joins its config."""
     for name in ["qwen2.5/vocab.json", "qwen2.5/merges.txt", "internvl3-qwen2.5/tokenizer_config.json"]:
         shutil.copy(shared(f"tokenizers/{name}"), folder)
-    config = {"model_type": "internvl", "template": "internvl2_5", "system_message": system}
+    config = {"model_type": "internvl", "template": "internvl2_5"} | stated
     (folder / "config.json").write_text(json.dumps(config))
     return folder
 

@@ -1,5 +1,6 @@
-tilewright_test(test_text tilewright_text)
+tilewright_test(test_chat_encoder tilewright_text)
 tilewright_test(test_tokenizer tilewright_text)
+tilewright_test(test_vocabulary tilewright_text)
 
 # Lets the parity tests hand what the library writes to transformers.
 add_executable(save_tokenizer save_tokenizer.cpp)
