@@ -175,6 +175,12 @@ bool MetricsTail::visit(const std::function<void()>& onRestart, const std::funct
         chunk.resize(filled + simdjson::SIMDJSON_PADDING);
         std::size_t begin = 0;
         for (std::size_t end = 0; (end = chunk.find('\n', begin)) < filled; begin = end + 1) {
+            if (chunk.find_first_not_of(" \t\r", begin) == end) {
+                m_lastLine.append(chunk, begin, end + 1 - begin);
+                m_offset += end + 1 - begin;
+                ++m_lineCount;
+                continue;
+            }
             try {
                 readLine(parser, simdjson::padded_string_view(&chunk[begin], end - begin, chunk.size() - begin),
                          metrics);

@@ -205,12 +205,16 @@ private Q_SLOTS:
         const MetricsTail::Update next = tail.read();
         QVERIFY(!next.restarted && std::isnan(next.steps.at(0).loss));
         QCOMPARE(next.steps[0].validationLoss, std::optional(0.25));
+        file.write(" \r\n");
+        QVERIFY(tail.read().steps.empty() && !tail.read().restarted);
         file.write("oops\n");
-        VERIFY_REFUSED(tail.read(), "metrics.jsonl:3: ");
+        VERIFY_REFUSED(tail.read(), "metrics.jsonl:4: ");
     }
 
     void metricsTailNoticesAResume() {
-        const auto line = [](int step, double seconds) { return toJsonLine({.step = step, .seconds = seconds}); };
+        const auto line = [](int step, double seconds) {
+            return toJsonLine({.stage = "1", .step = step, .seconds = seconds});
+        };
         MetricsTail tail(put(m_run.metricsFile(), line(1, 1) + line(2, 1)));
         QCOMPARE(tail.read().steps.size(), 2U);
         put(m_run.metricsFile(), line(1, 1) + line(2, 2) + line(3, 2));
