@@ -53,7 +53,7 @@ int chosenZoom() {
     return std::clamp(QSettings().value(kZoomKey).toInt(), kZooms.front(), kZooms.back());
 }
 
-void addAppearanceMenus(QMenu& menu, std::function<void()> restart) {
+void addAppearanceMenus(QMenu& menu, const std::function<void()>& restart) {
     QMenu* themes = menu.addMenu(DesktopScheme::tr("&Theme"));
     const QVariant dark = QSettings().value(kDarkKey);
     for (const auto& [text, choice] : {std::pair(DesktopScheme::tr("As the D&esktop"), QVariant()),

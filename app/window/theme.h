@@ -13,7 +13,7 @@ namespace tilewright {
 void applyTheme();
 
 /// Submenus for the theme, the zoom and the language, which are kept. `restart` is called to apply the last two.
-void addAppearanceMenus(QMenu& menu, std::function<void()> restart);
+void addAppearanceMenus(QMenu& menu, const std::function<void()>& restart);
 
 /// In percent, on top of the screen's own scale. Qt takes it only before the application exists.
 [[nodiscard]] int chosenZoom();

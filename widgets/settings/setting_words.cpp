@@ -4,6 +4,7 @@
 #include "widgets/translation.h"
 
 #include <QCoreApplication>
+#include <QLocale>
 #include <QRegularExpression>
 
 #include <algorithm>
