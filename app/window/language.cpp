@@ -1,7 +1,7 @@
 #include "app/window/language.h"
 
 #include <QApplication>
-#include <QFont>
+#include <QFontInfo>
 #include <QLibraryInfo>
 #include <QSettings>
 
@@ -32,7 +32,7 @@ Language::Language(const QStringList& desktop) {
     if (m_ours.load(QStringLiteral(":/translations/tilewright_zh_CN.qm"))) QApplication::installTranslator(&m_ours);
     // On a desktop in another language, the fallback font may draw the characters in their Japanese forms.
     QFont font = QApplication::font();
-    font.setFamilies({font.family(), QStringLiteral("Noto Sans CJK SC")});
+    font.setFamilies({QFontInfo(font).family(), QStringLiteral("Noto Sans CJK SC")});
     QApplication::setFont(font);
 }
 

@@ -3227,7 +3227,7 @@
     </message>
     <message>
         <source>Answer</source>
-        <translation>回答</translation>
+        <translation>结果</translation>
     </message>
     <message>
         <source>opened for it</source>
@@ -4280,7 +4280,7 @@
     <name>tilewright::ExplainJob</name>
     <message>
         <source>Step</source>
-        <translation>步</translation>
+        <translation>单步详情</translation>
     </message>
     <message>
         <source>%1 of %2</source>
@@ -6028,6 +6028,14 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>not downloaded yet</source>
         <translation>尚未下载</translation>
+    </message>
+    <message>
+        <source>frozen</source>
+        <translation>冻结</translation>
+    </message>
+    <message>
+        <source>full</source>
+        <translation>全量</translation>
     </message>
 </context>
 <context>

@@ -18,7 +18,7 @@ CommandDialog::CommandDialog(const QString& title, const QString& introduction, 
     setAttribute(Qt::WA_DeleteOnClose);
     QLabel* text = plainLabel(introduction);
     text->setWordWrap(true);
-    text->setMinimumWidth(fontMetrics().averageCharWidth() * 100);
+    text->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 100);
     m_form->setContentsMargins({});
 
     auto* buttons = new QDialogButtonBox;

@@ -22,7 +22,9 @@ QString roundCount(qint64 count) {
 QTableWidgetItem* cellOf(const QJsonObject& part, const QPalette& palette) {
     const qint64 all = part["parameters"].toInteger();
     const qint64 trained = part["trained_parameters"].toInteger();
-    const QString method = part["description"].toString();
+    QString method = part["description"].toString();
+    if (method == "frozen") method = PartsTable::tr("frozen");
+    if (method == "full") method = PartsTable::tr("full");
     QStringList facts{method, trained == 0 || trained == all
                                   ? roundCount(all)
                                   : PartsTable::tr("%1 of %2").arg(roundCount(trained), roundCount(all))};

@@ -25,7 +25,7 @@ SamplePanel::SamplePanel(Selection& selection, QTableView* table)
     header->setSortIndicator(static_cast<int>(SampleColumn::Row), Qt::AscendingOrder);
     header->setSortIndicatorShown(true);
     header->setSectionResizeMode(static_cast<int>(SampleColumn::Text), QHeaderView::Stretch);
-    const std::array widthInDigits{6, 9, 0, 8, 10, 6, 12};
+    const std::array widthInDigits{6, 11, 0, 8, 10, 6, 12};
     for (int column = 0; column < std::ssize(widthInDigits); ++column)
         header->resizeSection(column, widthInDigits.at(column) * fontMetrics().horizontalAdvance('0'));
 

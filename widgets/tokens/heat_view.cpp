@@ -76,7 +76,7 @@ protected:
         QPainter painter(this);
         QRect line(2 * kGap, kGap, width() - (4 * kGap), lineHeight());
         painter.drawText(line, Qt::AlignVCenter, fontMetrics().elidedText(m_heading, Qt::ElideMiddle, line.width()));
-        const int tokenWidth = std::min(line.width() / 3, 22 * fontMetrics().averageCharWidth());
+        const int tokenWidth = std::min(line.width() / 3, 22 * fontMetrics().horizontalAdvance('x'));
         const int numberWidth = fontMetrics().horizontalAdvance(probabilityText(0)) + (2 * kGap);
         for (const Bar& bar : m_bars) {
             line.translate(0, lineHeight());

@@ -20,7 +20,7 @@ ScoreDialog::ScoreDialog(const Document& document, ScoreKeeper& keeper, QWidget*
     : QDialog(parent), m_document(document), m_keeper(keeper), m_form(new ScoreForm), m_status(new CommandStatus),
       m_columns(new ColumnList), m_start(new QPushButton(tr("Start"))), m_engine(*m_status) {
     setWindowTitle(tr("Scores"));
-    setMinimumWidth(fontMetrics().averageCharWidth() * 100);
+    setMinimumWidth(fontMetrics().horizontalAdvance('x') * 100);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_start, QDialogButtonBox::ActionRole);
     auto* layout = new QVBoxLayout(this);
