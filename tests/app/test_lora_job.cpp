@@ -104,6 +104,18 @@ private Q_SLOTS:
         QCOMPARE(answer["ending"], "stop");
     }
 
+    void lookingAtTheTrainPageFetchesNoWeights() {
+        putModelInHubCache();
+        fs::remove(at("hub/models--example--tiny/snapshots/0123/model.safetensors"));
+        m_tiny->addDataset("chat", chatRow({"Hi", "Hello"}));
+        m_tiny->project.settings.set(setting::kModel.key, std::string("example/tiny"));
+        drop({m_tiny->save()});
+        settle();
+        showTab(*m_window, "Train");
+        awaitText(*m_window, "Train downloads the weights first");
+        QVERIFY(offers(*m_window, "Train"));
+    }
+
     void theCopiedCommandImportsTheSameRows() {
         writePicturesAndLabels();
         QTest::keyClick(m_window.get(), Qt::Key_I, Qt::ControlModifier);

@@ -1,6 +1,8 @@
 #include "app/window/jobs/parts_job.h"
 
 #include "app/window/document.h"
+#include "engine/project/setting_list.h"
+#include "engine/project/tuning_settings.h"
 #include "widgets/run/needs_view.h"
 #include "widgets/run/path_field.h"
 #include "widgets/run/train_view.h"
@@ -8,7 +10,20 @@
 #include <QEvent>
 #include <QJsonArray>
 
+#include <algorithm>
+
 namespace tilewright {
+namespace {
+
+bool lacksWeights(const Project& project) {
+    std::vector models{project.settings[setting::kModel], project.settings[setting::kAdapter]};
+    for (const StageSpec& stage : project.stages) models.push_back(stage.settings[setting::kNewDecoder]);
+    return std::ranges::any_of(models, [](const std::string& model) {
+        return !model.empty() && needsDownload(model, ModelFiles::WithWeights);
+    });
+}
+
+} // namespace
 
 PartsJob::PartsJob(Document& document, TrainView& view)
     : m_document(document), m_view(view), m_status(new CommandStatus), m_command(*m_status),
@@ -55,6 +70,9 @@ void PartsJob::forgetNeeds() {
 }
 
 void PartsJob::planNeeds() {
+    if (lacksWeights(m_document.project())) // a dry run would fetch them, unasked
+        return m_view.needs().status().showNote(
+            tr("Train downloads the weights first. Memory and disk are planned once they are here."));
     m_dryRun.start(tr("Planning steps, memory and disk"),
                    [project = m_document.project(), folder = m_view.newRunFolder().path()](const CommandFiles& files) {
                        QStringList arguments{"train", pathArgument(files.snapshot(project)), "--dry-run",
