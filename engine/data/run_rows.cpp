@@ -60,7 +60,8 @@ RowLabels RunRows::describe(RunPoint step, std::span<const std::int64_t> rows, c
         RowLabel& label = labels.rows.emplace_back(
             RowLabel{.dataset = summary.dataset, .line = summary.line, .key = corpus->keyOf(row)});
         const std::vector<Turn> turns = corpus->preview(row).conversation.turns;
-        if (const auto question = std::ranges::find(turns, Role::User, &Turn::role); question != turns.end())
+        if (const auto question = std::ranges::find(turns.rbegin(), turns.rend(), Role::User, &Turn::role);
+            question != turns.rend())
             label.question = excerpt(question->text, kLabelBytes);
         if (!turns.empty()) label.answer = excerpt(turns.back().text, kLabelBytes);
     }

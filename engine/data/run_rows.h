@@ -17,8 +17,8 @@ struct RowLabel {
     int dataset = 0; ///< index into RowLabels::datasets
     std::int64_t line = 0;
     RowKey key;
-    std::string question; ///< the start of the first
-    std::string answer;   ///< the start of the last
+    std::string question; ///< the start of the last
+    std::string answer;   ///< the start of the answer to it
 };
 
 struct RowLabels {

@@ -131,6 +131,7 @@ void StepPanel::present(StepRows rows) {
     m_strip->setRows(step);
     listPacks();
     m_table->setColumnHidden(StepRowModel::Share, !step.hasShares && !step.rows.empty());
+    m_table->setColumnHidden(StepRowModel::Tokens, !step.rows.empty() && step.rows[0].record.supervisedTokens == 0);
     m_table->setColumnHidden(StepRowModel::Step, step.stepCount <= 1);
     m_table->setColumnHidden(StepRowModel::Pack, step.packCount <= 1);
     m_table->sortByColumn(StepRowModel::Share, Qt::DescendingOrder);
