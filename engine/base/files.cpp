@@ -2,6 +2,7 @@
 
 #include "engine/base/abandoned_output.h"
 #include "engine/base/error.h"
+#include "engine/base/piecewise_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -114,14 +115,18 @@ std::string readFile(const fs::path& path) {
 }
 
 void writeFile(const fs::path& path, std::string_view contents) {
+    writeFileInPieces(path, [contents](const File& file) { file.write(contents); });
+}
+
+void writeFileInPieces(const fs::path& path, const std::function<void(const File&)>& fill) {
     // Renaming would replace a link or a device such as /dev/stdout instead of writing through it.
-    if (fs::exists(path) && !fs::is_regular_file(path)) return File::create(path).write(contents);
+    if (fs::exists(path) && !fs::is_regular_file(path)) return fill(File::create(path));
     const fs::path target = fs::weakly_canonical(fs::absolute(path));
     if (access(target.parent_path().c_str(), W_OK) != 0) failWithErrno(path);
     const fs::path aside = asideOf(target);
     try {
         const File file = File::create(aside);
-        file.write(contents);
+        fill(file);
         file.sync();
         renameOrFail(aside, target);
     } catch (...) {

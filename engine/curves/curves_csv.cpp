@@ -1,10 +1,12 @@
 #include "engine/curves/curves_csv.h"
 
 #include "engine/base/csv.h"
+#include "engine/base/piecewise_file.h"
 
 #include <algorithm>
 #include <array>
 #include <tuple>
+#include <utility>
 
 namespace tilewright {
 namespace {
@@ -52,7 +54,7 @@ std::string_view textOf(const RunMark& mark) {
     return mark.kind == MarkKind::BestCheckpoint ? "best checkpoint" : "checkpoint";
 }
 
-void appendRun(std::string& csv, const RunHistory& run, std::string_view name, const std::vector<CurveKey>& keys,
+void appendRun(const File& file, const RunHistory& run, std::string_view name, const std::vector<CurveKey>& keys,
                const Job& job) {
     const std::span<const Curve> curves = run.curves.curves();
     if (curves.empty()) return;
@@ -66,9 +68,12 @@ void appendRun(std::string& csv, const RunHistory& run, std::string_view name, c
     auto mark = run.marks.begin();
     const Series& steps = curves.front().series;
     std::vector<CsvCell> cells;
+    std::string csv;
     for (std::size_t index = 0; index < steps.size(); ++index) {
-        if (index % 4096 == 0)
+        if (index % 4096 == 0) {
+            file.write(std::exchange(csv, {}));
             job.report("Writing the curves", static_cast<std::int64_t>(index), static_cast<std::int64_t>(steps.size()));
+        }
         const Position position = steps[index].position;
         const StageSpan& stage = *run.curves.stageAt(position);
         cells = {name, stage.name, position - stage.offset, position};
@@ -84,6 +89,7 @@ void appendRun(std::string& csv, const RunHistory& run, std::string_view name, c
         cells.emplace_back(notes);
         csv += csvLine(cells);
     }
+    file.write(csv);
 }
 
 } // namespace
@@ -93,11 +99,12 @@ std::string curvesCsvStart() {
     return std::string(kCsvStart) + line.substr(0, line.find('\r'));
 }
 
-std::string curvesCsv(const RunHistories& runs, const Job& job) {
+void writeCurvesCsv(const std::filesystem::path& path, const RunHistories& runs, const Job& job) {
     const std::vector<CurveKey> keys = keysOf(runs);
-    std::string csv = std::string(kCsvStart) + headerOf(keys);
-    for (std::size_t run = 0; run < runs.size(); ++run) appendRun(csv, *runs[run], runName(runs, run), keys, job);
-    return csv;
+    writeFileInPieces(path, [&](const File& file) {
+        file.write(std::string(kCsvStart) + headerOf(keys));
+        for (std::size_t run = 0; run < runs.size(); ++run) appendRun(file, *runs[run], runName(runs, run), keys, job);
+    });
 }
 
 } // namespace tilewright

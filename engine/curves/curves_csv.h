@@ -5,10 +5,10 @@
 
 namespace tilewright {
 
-/// How the text of curvesCsv() begins.
+/// How a file of writeCurvesCsv() begins.
 [[nodiscard]] std::string curvesCsvStart();
 
 /// A record for each step of each run and a column for each curve, not smoothed.
-[[nodiscard]] std::string curvesCsv(const RunHistories& runs, const Job& job = {});
+void writeCurvesCsv(const std::filesystem::path& path, const RunHistories& runs, const Job& job = {});
 
 } // namespace tilewright

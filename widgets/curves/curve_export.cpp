@@ -15,16 +15,18 @@
 namespace tilewright {
 namespace {
 
-using Contents = std::function<std::string(const Job&)>;
+/// It has taken what it needs of the plot, and may run on any thread.
+using Writer = std::function<void(const Job&)>;
 
-Contents contentsOf(CurvePlot& plot, CurveExport::Format format) {
+Writer writerOf(CurvePlot& plot, CurveExport::Format format, const std::filesystem::path& file) {
     if (format == CurveExport::Format::Csv)
-        return [runs = plot.scene().runs](const Job& job) { return curvesCsv(runs, job); };
-    if (format == CurveExport::Format::Pdf) return [pdf = plot.toPdf()](const Job&) { return pdf.toStdString(); };
-    return [image = plot.toImage()](const Job&) {
+        return [file, runs = plot.scene().runs](const Job& job) { writeCurvesCsv(file, runs, job); };
+    if (format == CurveExport::Format::Pdf)
+        return [file, pdf = plot.toPdf()](const Job&) { writeFile(file, pdf.toStdString()); };
+    return [file, image = plot.toImage()](const Job&) {
         QBuffer buffer;
         image.save(&buffer, "PNG");
-        return buffer.data().toStdString();
+        writeFile(file, buffer.data().toStdString());
     };
 }
 
@@ -58,8 +60,8 @@ void CurveExport::write(Format format, const QString& file) {
         warn(&m_plot, tr("Export the Curves"), error);
     });
     writing->start(
-        [contents = contentsOf(m_plot, format), file](const Job& job) {
-            writeFile(toPath(file), contents(job));
+        [writer = writerOf(m_plot, format, toPath(file)), file](const Job& job) {
+            writer(job);
             return file;
         },
         [this, writing](const QString& written) {

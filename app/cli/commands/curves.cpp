@@ -49,7 +49,7 @@ int curves(const Arguments& arguments) {
         printDifferences(runs, arguments.json());
         return 0;
     }
-    writeFile(out, curvesCsv(runs, arguments.job()));
+    writeCurvesCsv(out, runs, arguments.job());
     if (arguments.json()) fmt::print("{}", jsonLine({{"out", out.string()}}));
     return 0;
 }

@@ -101,7 +101,8 @@ private Q_SLOTS:
         steps[0].datasetLosses = {{"=a,\"b\"", 4}};
         const RunFolder run = madeUpRun(scratch / "=1+1", {steps});
         appendEvents(run, std::vector<RunEvent>{{.kind = EventKind::Drop, .point = {0, 1}, .rows = {{3, 3}}}});
-        const std::string csv = curvesCsv({historyOf(run)});
+        writeCurvesCsv(scratch / "curves.csv", {historyOf(run)});
+        const std::string csv = readFile(scratch / "curves.csv");
         QVERIFY(csv.starts_with(curvesCsvStart()));
         const QStringList lines = QString::fromStdString(csv.substr(curvesCsvStart().size())).split("\r\n");
         QCOMPARE(lines[0],
