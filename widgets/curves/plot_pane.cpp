@@ -10,6 +10,7 @@ namespace {
 constexpr double kLineWidth = 1.6;
 constexpr int kSymbolPixels = 9;
 constexpr int kKeyPixels = 14;
+constexpr int kWidestLabel = 160;
 
 // Heights of marks, as shares of the plot's.
 constexpr double kTop = 0.975;
@@ -91,7 +92,9 @@ void PlotPane::addTrace(const Trace& trace) {
     const QPen pen(colour, kLineWidth, trace.style);
     addToLegend({.label = trace.label, .line = pen});
     const bool isExact = m_quantity == Quantity::LearningRate || m_quantity == Quantity::Memory;
-    const bool isSmoothed = !isExact && m_scene.smoothingReach > 0;
+    // A window as long as the stage would make a level line of its first steps.
+    const Position reach = std::min<Position>(m_scene.smoothingReach, trace.positions.size() / 4);
+    const bool isSmoothed = !isExact && reach > 0;
 
     if (!isExact && (!isSmoothed || trace.curve->key.part.empty())) {
         // Wide pens are too slow for a line that crosses the plot at every pixel.
@@ -103,7 +106,7 @@ void PlotPane::addTrace(const Trace& trace) {
     if (isExact || isSmoothed) {
         const std::vector<Bucket> buckets =
             series.buckets(range, m_shown.size() < m_area->width() ? 1 : 2 * m_stepsPerPixel);
-        addGraph(isExact ? peaksOf(buckets) : averagesOf(buckets, trace, m_scene.smoothingReach), pen, values());
+        addGraph(isExact ? peaksOf(buckets) : averagesOf(buckets, trace, reach), pen, values());
     }
 }
 
@@ -227,8 +230,8 @@ void PlotPane::drawHeading(QCPPainter& painter) const {
     write(CurveScene::titleOf(m_quantity), text, 10);
     painter.setFont(mParentPlot->font());
     // At the right, so that the legend stays put while the cursor moves.
+    rest.setRight(m_area->right());
     if (const QString value = valueAtCursor({}); painter.fontMetrics().horizontalAdvance(value) < rest.width()) {
-        rest.setRight(m_area->right());
         painter.drawText(rest, Qt::AlignRight | Qt::AlignVCenter, value);
         rest.setRight(rest.right() - painter.fontMetrics().horizontalAdvance(value));
     }
@@ -238,24 +241,48 @@ void PlotPane::drawHeading(QCPPainter& painter) const {
         widthWithValues +=
             kKeyPixels + 20 + painter.fontMetrics().horizontalAdvance(entry.label + valueAtCursor(entry.label));
     const bool showsValues = m_quantity != Quantity::Loss && widthWithValues < rest.width();
-    for (auto left = std::ssize(m_legend); const LegendEntry& entry : m_legend) {
-        const QString label = painter.fontMetrics().elidedText(entry.label, Qt::ElideMiddle, 160);
-        const QString value = showsValues ? valueAtCursor(entry.label) : QString();
-        const QString more = tr("+%1").arg(left--);
-        if (kKeyPixels + painter.fontMetrics().horizontalAdvance(label + value + (left > 0 ? more : QString())) + 8 >
-            rest.width()) {
-            write(more, mutedText(palette()), 0);
-            return;
-        }
-        const QPointF key(rest.left() + kKeyPixels / 2.0, rest.center().y() + 1);
-        painter.setPen(entry.line);
-        painter.drawLine(key - QPointF(kKeyPixels / 2.0 - 1, 0), key + QPointF(kKeyPixels / 2.0 - 1, 0));
-        entry.symbol.applyTo(&painter, Qt::NoPen);
-        entry.symbol.drawShape(&painter, key);
+    for (auto entry = m_legend.begin(); entry != m_legend.end(); ++entry) {
+        const QString label = painter.fontMetrics().elidedText(entry->label, Qt::ElideMiddle, kWidestLabel);
+        if (kKeyPixels + painter.fontMetrics().horizontalAdvance(label) + 8 > rest.width())
+            return drawLegendInside(painter, {entry, m_legend.end()});
+        const QString value = showsValues ? valueAtCursor(entry->label) : QString();
+        entry->drawKey(painter, rest);
         rest.setLeft(rest.left() + kKeyPixels + 3);
         write(label, mutedText(palette()), value.isEmpty() ? 10 : 4);
         write(value, text, 10);
     }
+}
+
+void PlotPane::drawLegendInside(QCPPainter& painter, std::span<const LegendEntry> entries) const {
+    const QFontMetrics metrics = painter.fontMetrics();
+    const auto lines = static_cast<std::size_t>(std::max(0, m_area->height() * 3 / 4 / metrics.height()));
+    if (lines == 0) return;
+    const std::size_t named = entries.size() > lines ? lines - 1 : entries.size();
+    QStringList labels;
+    for (const LegendEntry& entry : entries.first(named))
+        labels << metrics.elidedText(entry.label, Qt::ElideMiddle, std::min(kWidestLabel, m_area->width() * 2 / 3));
+    if (named < entries.size()) labels << tr("+%1").arg(entries.size() - named);
+    int width = 0;
+    for (const QString& label : labels) width = std::max(width, kKeyPixels + 5 + metrics.horizontalAdvance(label));
+    QColor veil = palette().color(QPalette::Base);
+    veil.setAlphaF(0.6F);
+    const int roomForMarks = m_quantity == Quantity::Loss ? kSymbolPixels + 2 : 0;
+    QRect line(m_area->right() - width, m_area->top() + roomForMarks, width, metrics.height());
+    for (std::size_t index = 0; const QString& label : labels) {
+        painter.fillRect(line, veil);
+        if (index < named) entries[index++].drawKey(painter, line);
+        painter.setPen(mutedText(palette()));
+        painter.drawText(line.adjusted(kKeyPixels + 3, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine, label);
+        line.translate(0, metrics.height());
+    }
+}
+
+void PlotPane::LegendEntry::drawKey(QCPPainter& painter, const QRect& atLeftOf) const {
+    const QPointF key(atLeftOf.left() + kKeyPixels / 2.0, atLeftOf.center().y() + 1);
+    painter.setPen(line);
+    painter.drawLine(key - QPointF(kKeyPixels / 2.0 - 1, 0), key + QPointF(kKeyPixels / 2.0 - 1, 0));
+    symbol.applyTo(&painter, Qt::NoPen);
+    symbol.drawShape(&painter, key);
 }
 
 QString PlotPane::valueAtCursor(const QString& label) const {

@@ -32,6 +32,8 @@ private:
         QString label;
         QPen line = Qt::NoPen;
         QCPScatterStyle symbol;
+
+        void drawKey(QCPPainter& painter, const QRect& atLeftOf) const;
     };
 
     void addTrace(const Trace& trace);
@@ -40,6 +42,8 @@ private:
     QCPGraph* addGraph(const QVector<QCPGraphData>& points, const QPen& pen, QCPAxis* valueAxis);
     void addToLegend(const LegendEntry& entry);
     void drawHeading(QCPPainter& painter) const;
+    /// Those that the heading has no room for.
+    void drawLegendInside(QCPPainter& painter, std::span<const LegendEntry> entries) const;
     [[nodiscard]] QString valueAtCursor(const QString& label) const;
     /// The steps that a symbol covers.
     [[nodiscard]] Position symbolWidth() const;

@@ -45,17 +45,18 @@ struct Shown {
         (*action)->trigger();
     }
 
-    /// Whether anything at that step, below the heading, has about that colour.
-    [[nodiscard]] bool draws(Hue hue, Position position) const {
+    [[nodiscard]] bool draws(Hue hue, Position position) const { return heightOf(hue, position) > 0; }
+
+    /// The first line of pixels below the heading that has about that colour at that step, or 0.
+    [[nodiscard]] int heightOf(Hue hue, Position position) const {
         const QImage picture = plot().grab().toImage();
         const QColor colour = colourOf(hue, view.palette());
         for (int y = view.fontMetrics().height() + 12; y < picture.height(); ++y)
             for (int x = -3; x <= 3; ++x) {
                 const QColor pixel = picture.pixelColor(plot().pointOf(position).x() + x, y);
-                if (std::abs(pixel.hue() - colour.hue()) < 4 && pixel.saturation() > colour.saturation() / 2)
-                    return true;
+                if (std::abs(pixel.hue() - colour.hue()) < 4 && pixel.saturation() > colour.saturation() / 2) return y;
             }
-        return false;
+        return 0;
     }
 
     CurvesView view;
@@ -89,6 +90,14 @@ private Q_SLOTS:
         QVERIFY(shown.draws(Hue::Orange, 4000) && !shown.draws(Hue::Vermillion, 4000));
         QVERIFY(shown.draws(Hue::Vermillion, 3700));
         QVERIFY(shown.draws(Hue::Vermillion, 4500));
+    }
+
+    void theFirstStepsAreNotSmoothedToALevelLine() {
+        std::vector<StepMetrics> steps = calmStage("1", 4);
+        for (StepMetrics& step : steps) step.loss = 10.0 - static_cast<double>(step.step);
+        const Shown shown(madeUpRun(m_scratch / "young", {steps}));
+        QVERIFY(shown.plot().scene().smoothingReach > 3);
+        QVERIFY(shown.heightOf(Hue::Blue, 1) + 50 < shown.heightOf(Hue::Blue, 4));
     }
 
     void aClickNearASpikeChoosesIt() {
