@@ -2,6 +2,7 @@
 
 #include "widgets/background_job.h"
 #include "widgets/plain_text.h"
+#include "widgets/progress_bar.h"
 #include "widgets/time_left.h"
 
 #include <QBoxLayout>
@@ -12,7 +13,6 @@
 namespace tilewright {
 
 JobProgress::JobProgress(const BackgroundJob& job, const QString& task, QWidget* parent) : QWidget(parent) {
-    constexpr int kBarSteps = 1000;
     QLabel* label = plainLabel();
     auto* bar = new QProgressBar;
     bar->setAccessibleName(task);
@@ -41,8 +41,7 @@ JobProgress::JobProgress(const BackgroundJob& job, const QString& task, QWidget*
     });
     connect(&job, &BackgroundJob::progressed, this, [=](const QString& step, qint64 done, qint64 total) {
         label->setText(timeLeft->describe(step, done, total));
-        bar->setRange(0, total > 0 ? kBarSteps : 0);
-        if (total > 0) bar->setValue(static_cast<int>(done * kBarSteps / total));
+        setProgress(*bar, done, total);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "widgets/colours.h"
 #include "widgets/plain_text.h"
+#include "widgets/progress_bar.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -31,9 +32,7 @@ CommandStatus::CommandStatus(bool offersStop)
 }
 
 void CommandStatus::showProgress(const QString& task, qint64 done, qint64 total) {
-    constexpr int kNotches = 1000; // byte counts overflow the bar's int
-    m_bar->setMaximum(total > 0 ? kNotches : 0);
-    if (total > 0) m_bar->setValue(static_cast<int>(kNotches * std::min(done, total) / total));
+    setProgress(*m_bar, done, total);
     present(Mode::Progress, m_timeLeft.describe(task, done, total));
 }
 

@@ -4,6 +4,7 @@
 #include "widgets/curves/curves_view.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
+#include "widgets/progress_bar.h"
 #include "widgets/run/command_status.h"
 #include "widgets/run/needs_view.h"
 #include "widgets/run/parts_table.h"
@@ -53,8 +54,14 @@ TrainView::TrainView(QWidget* parent)
       m_train(new QPushButton(tr("Train"))), m_parts(new PartsTable(this)), m_partsError(new CommandStatus(false)),
       m_needs(new NeedsView), m_exclusions(new CommandStatus),
       m_accept(new QCheckBox(tr("Train without the excluded rows"))), m_headline(headingLabel({}, 1.3)),
-      m_details(plainLabel()), m_status(new CommandStatus(false)), m_curves(new CurvesView), m_tabs(new QTabWidget) {
+      m_details(plainLabel()), m_progress(new QProgressBar), m_status(new CommandStatus(false)),
+      m_curves(new CurvesView), m_tabs(new QTabWidget) {
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_progress->setTextVisible(false);
+    m_progress->setFixedHeight(6);
+    QSizePolicy keepsItsPlace = m_progress->sizePolicy();
+    keepsItsPlace.setRetainSizeWhenHidden(true); // else the curves would jump at each pause
+    m_progress->setSizePolicy(keepsItsPlace);
     m_tabs->setAccessibleName(tr("About the run"));
     m_tabs->addTab(makeNewRunTab(), tr("New Run"));
 
@@ -74,6 +81,7 @@ TrainView::TrainView(QWidget* parent)
     layout->setContentsMargins(8, 6, 8, 0);
     layout->setSpacing(4);
     layout->addLayout(run);
+    layout->addWidget(m_progress);
     layout->addWidget(m_status);
     layout->addWidget(halves, 1);
 
@@ -205,23 +213,28 @@ void TrainView::presentRun() {
                 .arg(toQString(recent.back().stage), countText(recent.back().step), countText(summary.stepsOfStage)),
             tr("%1 tokens/s").arg(countText(std::llround(summary.tokensPerSecond)))};
 
+    const bool trains = status.state == RunState::Running && state.error.isEmpty();
+    if (trains && !recent.empty()) progress << tr("about %1 left").arg(toQString(durationText(summary.secondsLeft)));
+
     QStringList details;
-    if (!state.starting && !state.runName.isEmpty()) {
-        details << state.runName << toQString(status.device);
-        if (state.status && status.state != RunState::Running) details << progress;
-    } else if (!state.starting) {
+    if (state.starting) {
+        details << m_startLeft.describe(state.task.isEmpty() ? tr("Starting the engine") : state.task, state.taskDone,
+                                        state.taskTotal);
+    } else if (!state.runName.isEmpty()) {
+        details << state.runName << (state.status ? progress : QStringList()) << toQString(status.device);
+    } else {
         details << (state.obstacle.isEmpty() ? tr("Press Train to run the project's stages.") : state.obstacle);
     }
     details.removeAll(QString());
     m_details->setText(details.join(kSeparator));
 
+    m_progress->setVisible(isBusy(state));
     if (state.starting) {
-        m_status->showProgress(state.task.isEmpty() ? tr("Starting the engine") : state.task, state.taskDone,
-                               state.taskTotal);
-    } else if (status.state == RunState::Running && state.error.isEmpty()) {
-        if (!recent.empty()) progress << tr("about %1 left").arg(toQString(durationText(summary.secondsLeft)));
-        m_status->showProgress(progress.join(kSeparator), summary.stepsDone, summary.stepsPlanned);
+        setProgress(*m_progress, state.taskDone, state.taskTotal);
+        m_status->clear();
     } else {
+        m_startLeft = {};
+        setProgress(*m_progress, summary.stepsDone, summary.stepsPlanned);
         const bool runFailed = state.error.isEmpty() && status.state == RunState::Failed;
         m_status->showError(runFailed ? toQString(status.message) : state.error);
     }

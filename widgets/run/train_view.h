@@ -2,12 +2,14 @@
 
 #include "engine/project/run_folder.h"
 #include "widgets/run/run_actions.h"
+#include "widgets/time_left.h"
 
 #include <QWidget>
 
 class QCheckBox;
 class QJsonArray;
 class QLabel;
+class QProgressBar;
 class QPushButton;
 class QTabWidget;
 
@@ -81,6 +83,8 @@ private:
     QLabel* m_headline;
     QLabel* m_details;
     QList<std::pair<QAction*, QWidget*>> m_buttons;
+    QProgressBar* m_progress;
+    TimeLeft m_startLeft;
     CommandStatus* m_status;
     CurvesView* m_curves;
     QTabWidget* m_tabs;
