@@ -38,13 +38,18 @@ RunHistory::Progress RunHistory::read(std::size_t byteLimit) {
     }
     for (const RunEvent& event : events)
         if (event.kind == EventKind::Branched)
-            fork = {.parent = {event.origin},
+            fork = {.parent = m_parent.value_or(RunFolder{event.origin}),
                     .position = curves.positionOf(event.point).value_or(curves.positions().last)};
     std::vector<RunMark> placed = placeMarks();
     hasChanged = hasChanged || placed != marks;
     marks = std::move(placed);
     if (hasMore) return Progress::HasMore;
     return hasChanged ? Progress::Changed : Progress::Unchanged;
+}
+
+void RunHistory::placeParent(const RunFolder& parent) {
+    m_parent = parent;
+    if (fork) fork->parent = parent;
 }
 
 std::vector<RunMark> RunHistory::placeMarks() {

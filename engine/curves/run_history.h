@@ -31,6 +31,9 @@ public:
     /// the steps before the fault.
     Progress read(std::size_t byteLimit = SIZE_MAX);
 
+    /// The parent of this branch is read there, and not where its record says, which is on another machine.
+    void placeParent(const RunFolder& parent);
+
     RunFolder folder; ///< as given
     RunCurves curves;
     std::vector<RunEvent> events;
@@ -45,6 +48,7 @@ private:
     EventsTail m_events;
     std::vector<std::filesystem::path> m_checkpoints;
     std::filesystem::path m_bestCheckpoint;
+    std::optional<RunFolder> m_parent;
 };
 
 using RunHistories = std::vector<std::shared_ptr<const RunHistory>>;

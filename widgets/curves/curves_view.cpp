@@ -92,11 +92,15 @@ QHBoxLayout* CurvesView::addActionsAndButtons() {
     return buttons;
 }
 
-void CurvesView::follow(const RunFolder& run) {
+void CurvesView::follow(const RunFolder& run, bool isMirror) {
     m_chosen = {};
-    m_looksForParent = true;
+    m_looksForParent = !isMirror;
     m_plot->showAll();
     m_feed->setRuns(run.path.empty() ? std::vector<RunFolder>() : std::vector{run});
+}
+
+void CurvesView::compareWithParent(const RunFolder& parent) {
+    m_feed->addParent(parent);
 }
 
 void CurvesView::compareWith(const RunFolder& run) {

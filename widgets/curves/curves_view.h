@@ -33,8 +33,10 @@ class CurvesView : public QWidget {
 public:
     explicit CurvesView(QWidget* parent = nullptr);
 
-    /// Shows this run alone, or a branch with its parent. An empty path shows none.
-    void follow(const RunFolder& run);
+    /// Shows this run alone, or a branch with its parent. An empty path shows none. The parent that a mirror names
+    /// lies on another machine, and is left to compareWithParent().
+    void follow(const RunFolder& run, bool isMirror = false);
+    void compareWithParent(const RunFolder& parent);
     /// Adds a run, if one is followed.
     void compareWith(const RunFolder& run);
     /// Reads again as soon as possible.

@@ -59,6 +59,15 @@ void RunFeed::setRuns(const std::vector<RunFolder>& folders) {
     Q_EMIT changed();
 }
 
+void RunFeed::addParent(const RunFolder& parent) {
+    const auto branch = std::make_shared<RunHistory>(*m_runs.at(0));
+    branch->placeParent(parent);
+    m_runs.front() = branch;
+    std::vector<RunFolder> all = folders();
+    all.push_back(parent);
+    setRuns(all);
+}
+
 void RunFeed::refresh() {
     m_isOutdated = m_reading.isRunning();
     if (!m_isOutdated) read();

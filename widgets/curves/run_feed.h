@@ -13,6 +13,8 @@ public:
 
     /// What has been read of a run that stays is kept.
     void setRuns(const std::vector<RunFolder>& folders);
+    /// Adds a run as the parent of the first, of which there must be one.
+    void addParent(const RunFolder& parent);
     /// Reads again as soon as possible.
     void refresh();
 

@@ -58,9 +58,12 @@ ExplainJob::ExplainJob(Document& document, RunProject& project, TrainView& view,
     });
     connect(&document, &Document::corpusChanged, this, &ExplainJob::findDropped);
     connect(&monitor, &RunMonitor::read, this, &ExplainJob::presentDropped);
+    connect(&monitor, &RunMonitor::read, this, &ExplainJob::seekRemoteParent);
+    connect(&m_parent, &RunMonitor::read, this, &ExplainJob::showRemoteParent);
     connect(&monitor, &RunMonitor::runChanged, this, [this] {
         m_step.reset();
-        m_parent.reset();
+        m_parentState = ParentState::Unknown;
+        m_parent.follow(nullptr);
         m_branching.cancel();
         m_panel->clear();
     });
@@ -70,7 +73,7 @@ ExplainJob::ExplainJob(Document& document, RunProject& project, TrainView& view,
 
 void ExplainJob::explain(const ChosenStep& step) {
     std::shared_ptr<RunAccess> run;
-    for (const auto& open : {m_parent, m_panel->run(), m_monitor.run()})
+    for (const auto& open : {m_parent.run(), m_panel->run(), m_monitor.run()})
         if (open && open->folder().path == step.run) run = open;
     if (!run) run = RunAccess::open({.path = step.run.string()});
     m_step = RunPoint{step.stageIndex, step.step};
@@ -97,10 +100,29 @@ void ExplainJob::explainSpikes() {
     m_panel->setFocus();
 }
 
+void ExplainJob::seekRemoteParent() {
+    if (m_parentState != ParentState::Unknown || !m_monitor.reading() || !m_monitor.run()->address().isRemote()) return;
+    const std::vector<RunEvent>& events = m_monitor.reading()->events;
+    const auto fork = std::ranges::find(events.rbegin(), events.rend(), EventKind::Branched, &RunEvent::kind);
+    if (fork == events.rend() || !fork->origin.starts_with('/')) return;
+    m_parentState = ParentState::Sought;
+    m_parent.follow(RunAccess::open({m_monitor.run()->address().host, fork->origin})); // the host that the user named
+}
+
+void ExplainJob::showRemoteParent() {
+    if (m_parentState != ParentState::Sought) return;
+    if (m_parent.reading()) {
+        m_parentState = ParentState::Shown;
+        m_view.curves().compareWithParent(m_parent.run()->folder());
+    } else if (!m_parent.error().isEmpty()) {
+        m_parent.follow(nullptr); // it is gone, and the branch stands alone
+    }
+}
+
 bool ExplainJob::followsSameRows() const {
     const auto& reading = m_monitor.reading();
     if (!m_panel->run() || !reading) return false;
-    if (m_panel->run() == m_monitor.run() || m_panel->run() == m_parent) return true;
+    if (m_panel->run() == m_monitor.run() || m_panel->run() == m_parent.run()) return true;
     return std::ranges::any_of(reading->events, [this](const RunEvent& event) {
         std::error_code absent;
         return event.kind == EventKind::Branched &&
@@ -206,8 +228,9 @@ void ExplainJob::branch(const std::shared_ptr<RunAccess>& run, std::optional<Run
     const auto start = [this, run](const RunAddress& made, bool stopsParent) {
         const auto follow = [this, run, made] {
             Q_EMIT branched(made);
-            m_parent = run;
-            if (made.isRemote()) m_view.curves().compareWith(run->folder()); // a parent here is found by itself
+            if (!made.isRemote()) return;
+            m_parentState = ParentState::Sought;
+            m_parent.follow(run); // its mirror is there already
         };
         if (!stopsParent) return follow();
         m_commands.start(tr("Saving and stopping"), {"stop", toQString(run->address().text())}, follow);

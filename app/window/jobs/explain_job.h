@@ -31,6 +31,8 @@ Q_SIGNALS:
 private:
     void explain(const ChosenStep& step);
     void explainSpikes();
+    void seekRemoteParent();
+    void showRemoteParent();
     /// Whether the followed run numbers its rows as the explained one does.
     [[nodiscard]] bool followsSameRows() const;
     /// The followed run's in the end, if it does.
@@ -46,8 +48,9 @@ private:
     RunMonitor& m_monitor;
     RunCommands& m_commands;
     StepPanel* m_panel;
-    std::shared_ptr<RunAccess> m_parent; ///< of the followed run, if that was branched here
-    std::optional<RunPoint> m_step;      ///< the earliest of those explained
+    RunMonitor m_parent; ///< keeps the mirror of a remote branch's parent current
+    enum class ParentState : std::uint8_t { Unknown, Sought, Shown } m_parentState = ParentState::Unknown;
+    std::optional<RunPoint> m_step; ///< the earliest of those explained
     /// By run and row: what was dropped here, each with the earliest step in which it was seen.
     std::map<std::string, std::map<std::int64_t, RunPoint>> m_dropped;
     std::set<std::int64_t> m_droppedInProject; ///< of the rows on show

@@ -11,6 +11,8 @@ namespace tilewright {
 namespace fs = std::filesystem;
 
 QStringList ModelChoice::arguments() const {
+    // Unlike this option, --set contacts no host, whatever a project names as its model.
+    if (isOnHost) return {option("model", toQString(settings[setting::kModel]))};
     QStringList arguments;
     for (const SettingSpec& spec : allSettings())
         if (settings.has(spec.key))

@@ -17,6 +17,7 @@ struct ModelChoice {
     Settings settings;         ///< the model and what goes with it; empty for no model
     std::filesystem::path run; ///< that it belongs to, if any
     QString untuned;           ///< of a checkpoint: the key of the model that it lies over
+    bool isOnHost = false;     ///< the model is a HOST:RUN that the user has typed
 
     [[nodiscard]] bool isUsable() const { return settings != Settings(); }
     [[nodiscard]] bool isTrained() const { return !untuned.isEmpty(); }

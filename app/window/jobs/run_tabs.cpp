@@ -109,6 +109,7 @@ void RunTabs::presentChat() {
     ModelChoice model;
     if (state == RunState::Paused) {
         model = choiceOfFolder(m_monitor.run()->address().text()); // `chat` then asks the run's own engine
+        model.isOnHost = m_monitor.run()->address().isRemote();
         model.name = tr("%1, as paused").arg(model.name);
         m_chatPages->showContent();
     } else if (state == RunState::Running) {

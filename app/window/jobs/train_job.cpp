@@ -130,7 +130,7 @@ void TrainJob::follow(const RunAddress& run) {
     m_state.isRemote = run.isRemote();
     m_state.runName = run.isRemote() ? toQString(run.text()) : pathText(fs::path(run.path).filename());
     m_monitor.follow(run.path.empty() ? nullptr : RunAccess::open(run));
-    m_view.curves().follow(m_monitor.run() ? m_monitor.run()->folder() : RunFolder{});
+    m_view.curves().follow(m_monitor.run() ? m_monitor.run()->folder() : RunFolder{}, run.isRemote());
     if (m_document.isOpen()) m_view.newRunFolder().setPath(proposeRunFolder(projectFile()));
     present();
 }
