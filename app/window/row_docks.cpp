@@ -51,18 +51,23 @@ QDockWidget* RowDocks::addPanel(const char* name, const QString& title, const QK
             [this, panel] { panel->setCorpus(m_document.shownCorpus()); });
     auto* action = new QAction(title, this);
     action->setShortcut(keys);
-    connect(action, &QAction::triggered, this, [this, dock] {
-        Q_EMIT wanted();
-        dock->show();
-        dock->raise();
-        dock->widget()->setFocus(Qt::ShortcutFocusReason);
-    });
+    connect(action, &QAction::triggered, this, [this, dock] { bringForward(*dock); });
     m_panelActions << action;
     return dock;
 }
 
+void RowDocks::bringForward(QDockWidget& dock) {
+    Q_EMIT wanted();
+    dock.show();
+    dock.raise();
+    dock.widget()->setFocus(Qt::ShortcutFocusReason);
+}
+
 void RowDocks::addPanelActions(QMenu& menu) {
     menu.addActions(m_panelActions);
+    QMenu* views = menu.addMenu(tr("Tile Views"));
+    views->addActions(m_images->widget()->actions());
+    connect(views, &QMenu::triggered, this, [this] { bringForward(*m_images); });
 }
 
 void RowDocks::resetLayout() {

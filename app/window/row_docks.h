@@ -24,6 +24,7 @@ Q_SIGNALS:
 
 private:
     QDockWidget* addPanel(const char* name, const QString& title, const QKeySequence& keys, CorpusPanel* panel);
+    void bringForward(QDockWidget& dock);
 
     Document& m_document;
     QList<QAction*> m_panelActions;

@@ -188,6 +188,9 @@ void Workspace::fillViewMenu(QMenu& menu) {
     addPage(Page::Tokenizer, tr("Ctrl+0"));
     menu.addSeparator();
     addPage(Page::Packs, tr("Ctrl+5"));
+    QMenu* packViews = menu.addMenu(tr("Pack Views"));
+    packViews->addActions(m_pages->widget(static_cast<int>(Page::Packs))->actions());
+    connect(packViews, &QMenu::triggered, this, [this] { showPage(Page::Packs); });
     addPage(Page::Train, tr("Ctrl+7"));
     addPage(Page::Use, tr("Ctrl+8"));
     menu.addSeparator();

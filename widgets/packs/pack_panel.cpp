@@ -28,7 +28,9 @@ PackPanel::PackPanel(Selection& selection, QStackedWidget* pages)
     views->setFocusProxy(m_table);
     const auto addPage = [this](QWidget* page, const QString& title, const QString& help) {
         m_pages->addWidget(page);
-        m_tabs->setTabToolTip(m_tabs->addTab(title), help);
+        const int tab = m_tabs->addTab(title);
+        m_tabs->setTabToolTip(tab, help);
+        addAction(title, m_tabs, [this, tab] { m_tabs->setCurrentIndex(tab); })->setStatusTip(help); // for a menu
     };
     addPage(views, tr("Plan"), tr("The packs of the first epoch"));
     addPage(m_lanes, tr("Inside"), m_lanes->accessibleName());

@@ -24,6 +24,8 @@ ImagePanel::ImagePanel(Selection& selection, QStackedWidget* pages)
     for (QWidget* page : std::initializer_list<QWidget*>{m_view, m_grids, m_augmentation}) pages->addWidget(page);
     m_mode->setAccessibleName(tr("What is shown of the image"));
     m_mode->addItems({tr("Tiles"), tr("Why this grid"), tr("Other limits"), tr("Before and after")});
+    for (int mode = 0; mode < m_mode->count(); ++mode) // for the View menu
+        addAction(m_mode->itemText(mode), m_mode, [this, mode] { m_mode->setCurrentIndex(mode); });
     m_tile->setAccessibleName(tr("Tile"));
     m_tile->setPrefix(tr("Tile "));
     m_epoch->setAccessibleName(tr("Epoch"));
