@@ -1,6 +1,6 @@
 """transformers at its fastest: packs without padding, compiled blocks, logits only where supervised, no recomputation,
-and torchvision's 8-bit tiles, normalised on the device. On a GPU the head and its loss are Liger's, and a pack that
-does not fit goes through in smaller pieces. A pair's pictures are encoded once."""
+and torchvision's 8-bit tiles, normalised on the device. On a GPU the loss is Liger's, and a pack that does not fit
+goes through in smaller pieces. A pair's pictures are encoded once."""
 
 import itertools
 
@@ -99,9 +99,10 @@ class Network:
             return -logsigmoid(rewards[:, 0] - rewards[:, 1]).sum()
         if not ON_GPU:
             return token_losses(states, head, piece["targets"]).sum()
-        from liger_kernel.transformers import LigerFusedLinearCrossEntropyLoss
+        from liger_kernel.transformers import LigerCrossEntropyLoss
 
-        return LigerFusedLinearCrossEntropyLoss(reduction="sum")(head, states, piece["targets"])
+        # Its fused form would cut these few rows into up to 170 chunks, and read the whole head for each.
+        return LigerCrossEntropyLoss(reduction="sum")(states @ head.T, piece["targets"])
 
 
 def train(task, most_tokens, liger_blocks):
