@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 import time
+import traceback
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[2] / "parity"))
@@ -35,9 +36,11 @@ def inputs_of(cell, arguments):
     if not model.exists():
         shutil.rmtree(model.parent, ignore_errors=True)
         model.parent.mkdir(parents=True)
-        in_own_process(write_model, cell.shape, model, arguments.layers)
+        in_own_process(write_model, cell.shape, model.with_name("unfinished"), arguments.layers)
+        model.with_name("unfinished").rename(model)
     data = work / f"{cell.mix}-{'small' if cell.shape == 'small' else 'large'}-{pictures}"
-    if not data.exists():
+    if not (data / "rows.jsonl").exists():
+        shutil.rmtree(data, ignore_errors=True)
         write_mix(cell.mix, data, model, pictures)
     return model, data / "rows.jsonl"
 
@@ -59,7 +62,8 @@ def measure(cell, arguments, scratch):
     task = task_of(scratch / "run", ours, rows, model, cell.stage, data)
     shutil.rmtree(scratch / "run")
     tokens = [sum(len(side["input_ids"]) for row in step for side in sides_of(row)) for step in task.steps]
-    entry = {"cell": cell.name, "tokens": tokens, "ours": ours, "peak_flops": peak_flops(ours, task.dtype)}
+    name = f"{cell.name}, {arguments.layers} layers" if arguments.layers else cell.name  # a trial fills no cell
+    entry = {"cell": name, "tokens": tokens, "ours": ours, "peak_flops": peak_flops(ours, task.dtype)}
     peers = [peer for peer in cell.peers if peer in arguments.peers]
     if "stock" in peers:
         entry["stock"] = run_stock(task, ours)
@@ -89,14 +93,22 @@ def main():
     cells = [Cell(*name.split("/")) for name in arguments.cells if name != "missing"]
     if "missing" in arguments.cells:
         cells += [cell for cell in CELLS if cell.name not in [entry["cell"] for entry in entries]]
+    failed = []
     for cell in cells:
         began = time.perf_counter()
-        with tempfile.TemporaryDirectory(dir=arguments.work) as scratch:
-            entries.append(measure(cell, arguments, Path(scratch)))
+        try:
+            with tempfile.TemporaryDirectory(dir=arguments.work) as scratch:
+                entries.append(measure(cell, arguments, Path(scratch)))
+        except Exception:  # or `missing` would never get past this cell
+            traceback.print_exc()
+            failed.append(cell.name)
+            continue
         with arguments.results.open("a") as file:
             print(json.dumps(entries[-1]), file=file)
         print(f"{cell.name} took {time.perf_counter() - began:.0f} s", file=sys.stderr)
     print_table(entries, CELLS)
+    if failed:
+        sys.exit(f"failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
