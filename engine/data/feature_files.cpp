@@ -104,7 +104,8 @@ bool FeatureFiles::isIdle(const fs::path& file, std::int64_t lastUse) const {
 
 void FeatureFiles::survey() {
     constexpr int kSurveysPerFilling = 32;
-    fs::create_directories(m_folder);
+    // A picture can be rebuilt from its features. A disk without modes refuses, and serves all the same.
+    if (fs::create_directories(m_folder)) chmod(m_folder.c_str(), S_IRWXU);
     m_used = 0;
     m_idle.clear();
     for (const fs::directory_entry& entry : fs::directory_iterator(m_folder)) {

@@ -119,6 +119,7 @@ def test_the_result_does_not_depend_on_what_the_cache_holds(tmp_path, heavy_mode
     cold = runs.train()
     kept = runs.files()
     assert len(kept) == 8
+    assert (tmp_path / "cache/features").stat().st_mode & 0o777 == 0o700
     warm = runs.train()
     assert runs.files() == kept
     assert sum(line["flops"] for line in lines_of(warm)) < 0.2 * sum(line["flops"] for line in lines_of(cold))
