@@ -7,5 +7,5 @@ endfunction()
 
 tilewright_benchmark(window_speed Qt6::Test tilewright_main_window tilewright_test_support)
 tilewright_benchmark(filter_speed tilewright_curate)
-tilewright_benchmark(curves_speed Qt6::Test tilewright_curves_widgets tilewright_test_support)
+tilewright_benchmark(curves_speed Qt6::Test tilewright_main_window tilewright_test_support)
 tilewright_benchmark(tile_speed tilewright_vision)

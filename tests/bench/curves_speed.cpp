@@ -1,7 +1,9 @@
-// Opens a long run in the curves' view, works it, and prints how long the event loop is held.
+// Opens a long run in the window's Train page, works it, and prints how long the event loop is held.
 //
 //     QT_QPA_PLATFORM=offscreen build/bin/curves_speed [STEPS]
 
+#include "app/window/main_window.h"
+#include "tests/app/jobs_driver.h"
 #include "tests/support/scratch.h"
 #include "tests/widgets/curves/made_up_run.h"
 #include "widgets/curves/curve_plot.h"
@@ -47,6 +49,7 @@ RunFolder longRun(const std::filesystem::path& folder, std::int64_t steps) {
         metrics.waitSeconds = 0.001 * noise(random);
         if (piece.size() == 10'000 || step == steps) test::appendSteps(run, std::exchange(piece, {}));
     }
+    test::writeProject(run, R"("lr": 1e-4)");
     return run;
 }
 
@@ -82,21 +85,26 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     const test::Scratch scratch;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(scratch.path()));
+    for (const char* variable : {"XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
+        qputenv(variable, scratch.path().c_str());
     const std::int64_t steps = QApplication::arguments().value(1, "1000000").toLongLong();
     const RunFolder run = longRun(scratch / "run", steps);
     fmt::print("{} steps, {} MB of metrics\n", steps, file_size(run.metricsFile()) / 1'000'000);
 
-    CurvesView view;
-    view.resize(1600, 800);
-    view.show();
-    std::ignore = QTest::qWaitForWindowActive(&view);
+    MainWindow window;
+    window.resize(1600, 1000);
+    window.show();
+    std::ignore = QTest::qWaitForWindowActive(&window);
+    CurvesView& view = *window.findChild<CurvesView*>();
     CurvePlot& plot = *view.findChild<CurvePlot*>();
     constexpr int kTurns = 36;
 
-    view.follow(run);
-    measure("open", [&](int) { return view.isLoading(); });
+    measure("open", [&](int turn) {
+        if (turn == 0) window.open(run.path);
+        return view.curves().positions().last < steps || view.isLoading();
+    });
     measure("cursor", [&](int turn) {
-        QTest::mouseMove(view.windowHandle(), plot.pointOf(1 + steps * turn / kTurns));
+        QTest::mouseMove(window.windowHandle(), plot.mapTo(&window, plot.pointOf(1 + steps * turn / kTurns)));
         return turn < kTurns;
     });
     measure("smooth", [&](int turn) {
@@ -108,7 +116,12 @@ int main(int argc, char** argv) {
         plot.zoom(turn < kTurns ? 1.3 : 1 / 1.3);
         return turn < 2 * kTurns;
     });
+    measure("spikes", [&](int turn) {
+        QTest::keyClick(&window, Qt::Key_F8);
+        return turn < kTurns;
+    });
     measure("grow", [&](int turn) {
+        if (turn == 0) test::showTab(window, "Validation"); // the tab that does most for each step
         test::appendSteps(run, std::vector<StepMetrics>{{.stage = "2", .step = steps + 1 + turn, .loss = 1}});
         view.refresh();
         return turn < kTurns;
