@@ -9,6 +9,7 @@
 #include "widgets/tokens/token_view.h"
 
 #include <QComboBox>
+#include <QMenu>
 #include <QTabBar>
 #include <QTableWidget>
 
@@ -85,6 +86,18 @@ private Q_SLOTS:
         QTest::mouseMove(m_window->windowHandle(), tokens.viewport()->mapTo(m_window.get(), inThirdOfFive));
         QTRY_COMPARE(tiles.litTile(), 6);
         QCOMPARE(tiles.image().source.path.filename(), "large.png");
+    }
+
+    void theViewMenuLeadsToEachView() {
+        openAt(Wide);
+        const auto choose = [this](const QString& title, int entry) {
+            for (const QMenu* menu : m_window->findChildren<QMenu*>())
+                if (menu->title() == title) menu->actions().at(entry)->trigger();
+        };
+        choose("Pack Views", 2);
+        QCOMPARE(named<QTabBar>(*m_window, "What is shown of the packs").currentIndex(), 2);
+        choose("Tile Views", 1);
+        QCOMPARE(named<QComboBox>(*m_window, "What is shown of the image").currentText(), "Why this grid");
     }
 
     void saysWhyAGridWon() {
