@@ -4,6 +4,8 @@
 #include "engine/base/files.h"
 #include "engine/data/hash.h"
 
+#include <sys/stat.h>
+
 #include <cstring>
 #include <random>
 
@@ -78,7 +80,8 @@ void CacheEntry::map(const fs::path& file, Origin origin) {
 
 void CacheEntry::write(const fs::path& file, const std::function<void(const Append&)>& produce) const {
     std::error_code error;
-    fs::create_directories(file.parent_path(), error);
+    // Entries can hold the rows themselves. A disk without modes refuses, and serves all the same.
+    if (fs::create_directories(file.parent_path(), error)) chmod(file.parent_path().c_str(), S_IRWXU);
     if (error) fail("{}: {}", file.parent_path().string(), error.message());
 
     const File output = File::create(file);

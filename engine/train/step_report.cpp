@@ -14,6 +14,8 @@
 namespace tilewright {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 StepRecord recordOf(const StageContext& stage, const StepMetrics& metrics, const StepWork& work, bool isAugmented) {
     const Corpus& corpus = *stage.prepared.corpus;
     const auto seed = static_cast<std::uint64_t>(corpus.settings()[setting::kSeed]);
@@ -63,6 +65,7 @@ StepReport::StepReport(const StageContext& stage, const Objective& objective, Ru
 
 void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms,
                      bool endsStage) {
+    metrics.seconds += m_recordingSeconds;
     const StepRecord record = recordOf(m_stage, metrics, work, m_objective->augmentation() != Augmentation::Off);
     for (const Part part : kParts)
         if (const std::optional<double> norm = partNorms[part])
@@ -81,12 +84,14 @@ void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<st
                 [&](const Job& job) { generations = m_samples.answer(record.id, job); });
     m_lastStep = metrics.step;
 
+    const Clock::time_point began = Clock::now();
     const double capMib = m_stage.prepared.corpus->settings()[setting::kTokenLossCap];
     m_log->append(metrics, record, generations, std::llround(capMib * (1 << 20)));
     m_isWorthSaving = metrics.validationLoss && isAmongBest(*metrics.validationLoss);
     m_observer->onStep(metrics, m_stage.plan());
     noteIfSkipped(metrics, record);
     resetPeakTensorBytes(m_stage.model.device());
+    m_recordingSeconds = std::chrono::duration<double>(Clock::now() - began).count();
 }
 
 void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record, const StepWork& work) const {
@@ -111,7 +116,6 @@ void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record, const 
 
 /// A failure here is told, and does not end the run. A stop waits only a little, since the save comes after this.
 void StepReport::attempt(std::int64_t step, std::string_view what, const std::function<void(const Job&)>& work) const {
-    using Clock = std::chrono::steady_clock;
     constexpr auto kGrace = std::chrono::seconds(5);
     Clock::time_point lastUnstopped = Clock::now();
     try {

@@ -31,6 +31,7 @@ private:
     FixedRows m_samples;
     Cadence m_cadence;
     std::int64_t m_lastStep;
+    double m_recordingSeconds = 0; ///< of the step before, which the next step's time includes
     bool m_isWorthSaving = false;
     std::bitset<100> m_skipped; ///< of the last steps, the newest first
 };

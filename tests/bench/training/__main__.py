@@ -47,7 +47,7 @@ def inputs_of(cell, arguments):
 
 def measure(cell, arguments, scratch):
     model, rows = inputs_of(cell, arguments)
-    pack_tokens = max(arguments.pack_tokens, 4096 if cell.mix == "questions" else 0)  # room for a picture's four rows
+    pack_tokens = cell.pack_tokens(arguments.pack_tokens)
     data = [rows, "--model", model, "--max-tiles", arguments.max_tiles, "--pack-tokens", pack_tokens]
     data += ["--cache", scratch / "cache"]
     options = [*data, "--stage", cell.stage, "--steps", arguments.steps, "--packs-per-step", arguments.packs]

@@ -8,6 +8,8 @@ VARIANTS = {
     "fp8": ["fp8=true"],
     "features": [],  # the second of two runs
     "augmented": ["data_augment=true", "threads=8"],
+    "10gb": ["memory_limit=10"],
+    "24gb": ["memory_limit=24"],
 }
 
 
@@ -24,9 +26,14 @@ class Cell:
     def name(self):
         return "/".join(filter(None, [self.shape, self.stage, self.mix, self.variant]))
 
+    def pack_tokens(self, usual):
+        if self.variant in ["10gb", "24gb"]:
+            return 8192
+        return max(usual, 4096) if self.mix == "questions" else usual  # room for a picture's four rows
+
     @property
     def peers(self):
-        if self.variant == "augmented":
+        if self.variant in ["augmented", "10gb", "24gb"]:
             return []
         return ["tuned"] if self.variant or self.mix in ["questions", "pairs"] else ["stock", "tuned"]
 
@@ -41,6 +48,7 @@ def cells_of(shapes):
     if main != "small":
         apart += [Cell(main, "2", "documents", "fp8"), Cell("8b", "lora", "documents", "fp8")]
         apart += [Cell("1b", "1", "documents", "augmented")]
+        apart += [Cell("2b", "lora", "documents", "10gb"), Cell("1b", "2", "documents", "24gb")]
     return [cell for cell in plain + apart if (cell.shape, cell.stage) != ("8b", "2")]
 
 
