@@ -32,6 +32,10 @@ ProjectDraft::ProjectDraft(Document& document) : m_document(document), m_draft(k
     row->addWidget(dismiss);
     hide();
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
+    // At once, since the next project may be open before a queued call arrives.
+    connect(&document, &Document::projectChanged, this, [this] {
+        if (!m_document.isOpen()) follow();
+    });
     // Queued, since recovering changes the project.
     connect(&document, &Document::projectChanged, this, &ProjectDraft::follow, Qt::QueuedConnection);
     connect(&document, &Document::saved, this, &ProjectDraft::follow);
