@@ -179,9 +179,10 @@ void ScoreTab::fetchAlternatives() {
     if (!isVisible()) return m_resting.start();
     const QString task = tr("Finding the alternatives");
     if (!m_alternatives.isRunning()) {
-        m_alternatives.start(task, [scored = m_scored, row = *m_shownRow](const CommandFiles& files) {
-            return commandOn("score", scored->project, scored->model, files) + detailsOf(row) << "--more-rows";
-        });
+        m_alternatives.start(
+            task, [project = m_scored->project, model = m_scored->model, row = *m_shownRow](const CommandFiles& files) {
+                return commandOn("score", project, model, files) + detailsOf(row) << "--more-rows";
+            });
         m_alternatives.ignoreProgress();
     } else if (!m_awaitsAlternatives) { // else its answer leads here again
         m_alternativesStatus->showProgress(task);

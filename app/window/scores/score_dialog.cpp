@@ -96,10 +96,10 @@ void ScoreDialog::runEngine(JudgeOrder order) {
         options << option("for", toQString(order.criterion))
                 << option("pictures", toQString(kJudgedMediaNames.at(static_cast<std::size_t>(order.media))))
                 << option("max-new-tokens", QString::number(m_form->server().mostTokens));
-    m_engine.start(tr("Loading the model"), [=, corpus = m_document.corpus(),
+    m_engine.start(tr("Loading the model"), [=, project = m_document.corpus()->project(),
                                              rows = std::move(order.rows)](const CommandFiles& files) {
         writeFile(files / "rows", fmt::to_string(fmt::join(rows, "\n")));
-        return QStringList{"curate", isLoss ? "loss" : "judge", pathArgument(files.snapshot(corpus->project())),
+        return QStringList{"curate", isLoss ? "loss" : "judge", pathArgument(files.snapshot(project)),
                            option("row-list", pathArgument(files / "rows"))} +
                options;
     });
