@@ -1,13 +1,13 @@
 #include "widgets/draft.h"
 
 #include "engine/base/files.h"
+#include "engine/base/user_data_folder.h"
 #include "widgets/plain_text.h"
 
 #include <QCryptographicHash>
 #include <QDir>
 #include <QJsonDocument>
 #include <QLockFile>
-#include <QStandardPaths>
 #include <QUuid>
 
 #include <atomic>
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 QDir draftFolder() {
-    return {QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tilewright/unsaved"};
+    return {pathText(userDataFolder() / "unsaved")};
 }
 
 QString prefixOf(const QString& kind, const QString& subject) {

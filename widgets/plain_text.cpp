@@ -25,6 +25,10 @@ QString typedText(const QPlainTextEdit& editor) {
     return editor.document()->toRawText().replace(QChar::ParagraphSeparator, '\n').replace(QChar::LineSeparator, '\n');
 }
 
+QString percentText(double share) {
+    return QLocale().toString(100 * share, 'f', 1) + u'%';
+}
+
 QString countText(qint64 count) {
     QLocale locale;
     locale.setNumberOptions(QLocale::DefaultNumberOptions);

@@ -20,6 +20,8 @@ namespace tilewright {
 
 /// With the locale's digit groups.
 [[nodiscard]] QString countText(qint64 count);
+/// Of a share from 0 to 1, with one decimal.
+[[nodiscard]] QString percentText(double share);
 /// `one` or `many`, with the count in place of its %1.
 [[nodiscard]] QString countText(qint64 count, const QString& one, const QString& many);
 

@@ -54,7 +54,7 @@ void ProjectDraft::follow() {
     m_subject = m_document.isOpen() ? subjectOf(m_document.file()) : QString();
     if (!m_document.isModified()) {
         m_draft.drop();
-        hide();
+        if (!m_showsFailure || !m_document.isOpen()) hide();
     }
     if (!wasOpen && m_document.isOpen()) recover();
     if (!m_document.isModified()) return;
@@ -65,6 +65,7 @@ void ProjectDraft::follow() {
 
 void ProjectDraft::recover() {
     const std::optional<fs::path> file = m_draft.recoverFile(m_subject);
+    m_showsFailure = false;
     if (!file) return;
     try {
         Project recovered = openProject(*file);
@@ -81,6 +82,7 @@ void ProjectDraft::recover() {
         m_message->setText(text.arg(QLocale().toString(kept, QLocale::ShortFormat)));
     } catch (const std::exception& error) {
         m_draft.release();
+        m_showsFailure = true;
         m_message->setText(tr("Unsaved changes could not be brought back: %1").arg(toQString(error.what())));
     }
     show();

@@ -32,6 +32,7 @@ private:
     Document& m_document;
     Draft m_draft;
     QString m_subject;
+    bool m_showsFailure = false;
     QLabel* m_message;
 };
 

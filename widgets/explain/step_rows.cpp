@@ -63,7 +63,7 @@ QString lossText(double loss) {
 }
 
 QString shareText(double share) {
-    return std::isfinite(share) ? tr("%1%").arg(QLocale().toString(100 * share, 'f', 1)) : QString();
+    return std::isfinite(share) ? percentText(share) : QString();
 }
 
 QString stepText(std::string_view stage, std::int64_t step) {

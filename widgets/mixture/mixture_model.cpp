@@ -86,7 +86,7 @@ QVariant MixtureModel::figureData(int dataset, Column column, int role) const {
     if (role == Qt::ForegroundRole && m_isOutdated) return mutedText(QGuiApplication::palette());
     if (column == Count) return role == Qt::DisplayRole ? countText(portion.rows) : QVariant();
     switch (role) {
-    case Qt::DisplayRole: return tr("%1%").arg(QLocale().toString(100 * shares.at(column - Rows), 'f', 1));
+    case Qt::DisplayRole: return percentText(shares.at(column - Rows));
     case Qt::ToolTipRole: return countText(counts.at(column - Rows));
     case kShareRole: return shares.at(column - Rows);
     default: return {};

@@ -29,10 +29,6 @@ std::vector<double> profileOf(const StagePacks& packs, std::int32_t Load::* meas
     return profile;
 }
 
-QString percentText(double share) {
-    return QLocale().toString(100 * share, 'f', 1);
-}
-
 QString nameOf(Packer packer) {
     return packer == Packer::Best ? PackerComparison::tr("Best fit") : PackerComparison::tr("InternVL's buffers");
 }

@@ -32,10 +32,6 @@ public:
     }
 };
 
-QString percentText(double share) {
-    return UsageTable::tr("%1%").arg(QLocale().toString(100 * share, 'f', 1));
-}
-
 void setBar(QTableWidgetItem* item, double share, Hue hue) {
     item->setData(kShareRole, share);
     item->setData(kHueRole, static_cast<int>(hue));

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/installation.h"
+#include "engine/base/user_data_folder.h"
 #include "engine/remote/ssh.h"
 #include "widgets/background_job.h"
 #include "widgets/panel_parts.h"
@@ -51,8 +52,7 @@ QString quoted(const QString& argument) {
 }
 
 QString commandLineOf(const CommandMaker& make) {
-    const QString folder =
-        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tilewright/commands";
+    const QString folder = pathText(userDataFolder() / "commands");
     QDir().mkpath(folder);
     CommandFiles files(folder);
     QStringList words = QStringList{programName()} + make(files);

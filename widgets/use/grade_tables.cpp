@@ -27,9 +27,7 @@ private:
 };
 
 QTableWidgetItem* shareItem(const QJsonValue& share) {
-    return new NumberItem(share.isDouble() ? QLocale().toString(100 * share.toDouble(), 'f', 1) + u'%'
-                                           : QStringLiteral("–"),
-                          share.toDouble(-1));
+    return new NumberItem(share.isDouble() ? percentText(share.toDouble()) : QStringLiteral("–"), share.toDouble(-1));
 }
 
 QTableWidgetItem* countItem(qint64 count) {

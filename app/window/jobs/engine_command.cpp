@@ -45,7 +45,7 @@ void EngineCommand::start(const QString& task, const CommandMaker& prepare) {
             return std::pair(files, prepare(*files));
         },
         [this, task, prepare](const auto& prepared) {
-            if (!task.isEmpty()) noteStartedJob(prepare, prepared.second);
+            if (!task.isEmpty() && m_showsProgress) noteStartedJob(prepare, prepared.second);
             m_files = prepared.first;
             launch(prepared.second);
         });

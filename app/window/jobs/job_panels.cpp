@@ -5,22 +5,15 @@
 #include "app/window/jobs/steering_dialogs.h"
 #include "app/window/jobs/train_job.h"
 #include "app/window/jobs/use_panel.h"
+#include "engine/base/user_data_folder.h"
 #include "widgets/curves/curves_view.h"
 #include "widgets/plain_text.h"
 #include "widgets/selection.h"
 
 #include <QMenu>
-#include <QStandardPaths>
 
 namespace tilewright {
 namespace fs = std::filesystem;
-namespace {
-
-fs::path userDataFolder() {
-    return toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "tilewright";
-}
-
-} // namespace
 
 JobPanels::JobPanels(Document& document, Selection& selection, QWidget* parent)
     : QObject(parent), m_document(document), m_window(parent), m_trainView(new TrainView(parent)),

@@ -1,5 +1,6 @@
 #include "app/window/scores/prompt_dialog.h"
 
+#include "widgets/draft.h"
 #include "widgets/plain_text.h"
 #include "widgets/run/command_dialog.h"
 #include "widgets/run/command_status.h"
@@ -7,11 +8,10 @@
 #include <QComboBox>
 #include <QPlainTextEdit>
 
-#include <map>
-
 namespace tilewright {
 
-void showPromptDialog(const JudgePrompts& prompts, const std::string& criterion, QWidget* parent) {
+void showPromptDialog(const std::filesystem::path& folder, const std::string& criterion, QWidget* parent) {
+    const JudgePrompts prompts(folder);
     auto* dialog = new CommandDialog(
         CommandDialog::tr("Prompts for %1").arg(toQString(criterion)),
         CommandDialog::tr(
@@ -28,8 +28,17 @@ void showPromptDialog(const JudgePrompts& prompts, const std::string& criterion,
     dialog->addField(CommandDialog::tr("Domain"), domain);
     dialog->addField(CommandDialog::tr("Prompt"), text);
 
-    const auto edited = std::make_shared<std::map<std::string, QString>>();
+    const auto draft = std::make_shared<Draft>("prompts");
+    const QString subject = pathText(folder / criterion);
+    const auto edited = std::make_shared<QJsonObject>(draft->recover(subject)); // by domain
+    for (const QString& each : edited->keys())
+        if (domain->findText(each) < 0) domain->addItem(each);
+    if (!edited->isEmpty()) domain->setCurrentText(edited->begin().key());
     const auto name = [domain] { return domain->currentText().toStdString(); };
+    const auto keepText = [=] {
+        edited->insert(domain->currentText(), typedText(*text));
+        draft->keep(subject, *edited);
+    };
     const auto attempt = [dialog](const std::function<void()>& work) {
         try {
             work();
@@ -39,17 +48,19 @@ void showPromptDialog(const JudgePrompts& prompts, const std::string& criterion,
     };
     const auto show = [=] {
         const QSignalBlocker quiet(text);
-        if (edited->contains(name()))
-            text->setPlainText(edited->at(name()));
+        if (edited->contains(domain->currentText()))
+            text->setPlainText(edited->value(domain->currentText()).toString());
         else if (std::ranges::count(known, name()) > 0)
             attempt([&] { text->setPlainText(toQString(prompts.read(criterion, name()))); });
     };
     QObject::connect(domain, &QComboBox::currentTextChanged, dialog, show);
-    QObject::connect(text, &QPlainTextEdit::textChanged, dialog, [=] { (*edited)[name()] = typedText(*text); });
+    QObject::connect(text, &QPlainTextEdit::textChanged, dialog, keepText);
+    QObject::connect(dialog, &QDialog::finished, dialog, [draft] { draft->drop(); });
     QObject::connect(dialog, &CommandDialog::confirmed, dialog, [=] {
-        if (std::ranges::count(known, name()) == 0) (*edited)[name()] = typedText(*text);
+        if (std::ranges::count(known, name()) == 0) keepText();
         attempt([&] {
-            for (const auto& [each, prompt] : *edited) prompts.write(criterion, each, prompt.toStdString());
+            for (const QString& each : edited->keys())
+                prompts.write(criterion, each.toStdString(), edited->value(each).toString().toStdString());
             dialog->accept();
         });
     });

@@ -6,7 +6,7 @@ class QWidget;
 
 namespace tilewright {
 
-/// Edits the project's prompts for one criterion, a domain at a time.
-void showPromptDialog(const JudgePrompts& prompts, const std::string& criterion, QWidget* parent);
+/// Edits the project's prompts for one criterion, a domain at a time. Unsaved edits outlive a crash.
+void showPromptDialog(const std::filesystem::path& folder, const std::string& criterion, QWidget* parent);
 
 } // namespace tilewright

@@ -148,7 +148,7 @@ void ScoreDialog::confirmOutsideMedia(const QString& finding) {
 
 void ScoreDialog::editPrompts(const QString& criterion) {
     try {
-        showPromptDialog(JudgePrompts(m_keeper.folderToWrite()), criterion.toStdString(), this);
+        showPromptDialog(m_keeper.folderToWrite(), criterion.toStdString(), this);
     } catch (const std::exception& error) {
         m_status->showError(toQString(error.what()));
     }
