@@ -109,7 +109,7 @@ void PackerComparison::paintSide(QPainter& painter, QRectF area, Packer packer) 
               true);
     const QString count = countText(packs.packs, tr("%1 pack"), tr("%1 packs"));
     const double above = static_cast<double>(packs.packs) / static_cast<double>(packs.lowerBound) - 1;
-    writeLine(above > 0 ? tr("%1, %2% above the bound").arg(count, percentText(above))
+    writeLine(above > 0 ? tr("%1, %2 above the bound").arg(count, percentText(above))
                         : tr("%1, the lower bound").arg(count),
               false);
     const double half = packs.tileFill > 0 ? area.height() / 2 : 0;
@@ -122,8 +122,8 @@ void PackerComparison::paintFill(QPainter& painter, QRectF area, const PackerFil
     area.setTop(area.top() + kGap / 2);
     painter.setPen(mutedText(palette()));
     painter.drawText(area, Qt::AlignTop,
-                     ofTiles ? tr("Tiles: %1% full").arg(percentText(packs.tileFill))
-                             : tr("Tokens: %1% full").arg(percentText(packs.tokenFill)));
+                     ofTiles ? tr("Tiles: %1 full").arg(percentText(packs.tileFill))
+                             : tr("Tokens: %1 full").arg(percentText(packs.tokenFill)));
     area.setTop(area.top() + fontMetrics().lineSpacing() + 1);
     const double perPack =
         area.width() / static_cast<double>(std::max(m_fills[0].statistics.packs, m_fills[1].statistics.packs));
