@@ -23,6 +23,6 @@ function(tilewright_python_tests prefix)
     endforeach()
 endfunction()
 
-foreach(folder base text vision hub project data edits scores curate ops model train widgets app parity upgrade remote installer docs bench)
+foreach(folder base text vision hub project data edits scores curate ops model train widgets app languages parity upgrade remote installer docs bench)
     add_subdirectory(${folder})
 endforeach()

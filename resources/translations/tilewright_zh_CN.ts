@@ -2681,10 +2681,6 @@
         <translation>非有限值</translation>
     </message>
     <message>
-        <source>%1%</source>
-        <translation>%1%</translation>
-    </message>
-    <message>
         <source>Stage %1, step %2</source>
         <translation>阶段 %1，第 %2 步</translation>
     </message>
@@ -5484,10 +5480,6 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
         <translation>%1（回放）</translation>
     </message>
     <message>
-        <source>%1%</source>
-        <translation>%1%</translation>
-    </message>
-    <message>
         <source>Dataset</source>
         <translation>数据集</translation>
     </message>
@@ -5946,24 +5938,24 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
         <translation>%1 个包</translation>
     </message>
     <message>
-        <source>%1, %2% above the bound</source>
-        <translation>%1，比下界多 %2%</translation>
-    </message>
-    <message>
         <source>%1, the lower bound</source>
         <translation>%1，恰为下界</translation>
     </message>
     <message>
-        <source>Tiles: %1% full</source>
-        <translation>图块：填充 %1%</translation>
-    </message>
-    <message>
-        <source>Tokens: %1% full</source>
-        <translation>Token：填充 %1%</translation>
-    </message>
-    <message>
         <source>Best fit needs %1, and InternVL&apos;s buffers need %2.</source>
         <translation>最佳适应需要 %1，InternVL 缓冲区需要 %2 个。</translation>
+    </message>
+    <message>
+        <source>%1, %2 above the bound</source>
+        <translation>%1，比下界多 %2</translation>
+    </message>
+    <message>
+        <source>Tiles: %1 full</source>
+        <translation>图块：填充 %1</translation>
+    </message>
+    <message>
+        <source>Tokens: %1 full</source>
+        <translation>Token：填充 %1</translation>
     </message>
 </context>
 <context>
@@ -5971,6 +5963,10 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>Planning steps, memory and disk</source>
         <translation>正在规划步数、内存和磁盘</translation>
+    </message>
+    <message>
+        <source>Train downloads the weights first. Memory and disk are planned once they are here.</source>
+        <translation>点击“训练”会先下载权重。下载完成后才会规划内存和磁盘。</translation>
     </message>
 </context>
 <context>
@@ -6734,6 +6730,10 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>Ctrl+E</source>
         <translation>Ctrl+E</translation>
+    </message>
+    <message>
+        <source>Tile Views</source>
+        <translation>图块视图</translation>
     </message>
 </context>
 <context>
@@ -8436,10 +8436,6 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
 <context>
     <name>tilewright::UsageTable</name>
     <message>
-        <source>%1%</source>
-        <translation>%1%</translation>
-    </message>
-    <message>
         <source>%1 or more</source>
         <translation>%1 及以上</translation>
     </message>
@@ -8751,6 +8747,10 @@ bytes %2</source>
     <message>
         <source>Ctrl+6</source>
         <translation>Ctrl+6</translation>
+    </message>
+    <message>
+        <source>Pack Views</source>
+        <translation>序列包视图</translation>
     </message>
 </context>
 </TS>
