@@ -4,6 +4,7 @@
 #include "tests/support/driver.h"
 #include "widgets/translation.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QDialogButtonBox>
 #include <QMenuBar>
