@@ -262,6 +262,7 @@ private Q_SLOTS:
         putJson(run.findingsFile(), "{'row': 0, 'code': 'missing-image', 'fate': 'excluded'}\n"
                                     "{'row': 1, 'code': 'no-pair', 'fate': 'excluded'}\n"
                                     "{'row': 1, 'code': 'over-length', 'fate': 'excluded', 'validation': true}\n");
+        saveProject(tiny.open()->project(), run.projectFile());
         writePicture(tiny.folder / "a.png", {56, 56});
         QVERIFY(tiny.open()->fingerprint() != fingerprint);
         const auto resumed = asRunBegan(tiny.open(), run, {});
