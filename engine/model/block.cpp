@@ -77,7 +77,7 @@ at::Tensor Block::forward(const at::Tensor& input, const BlockContext& context, 
     return output;
 }
 
-at::Tensor Block::backward(at::Tensor gradient, const BlockContext& context, BlockTape tape) const {
+at::Tensor Block::backward(at::Tensor gradient, const BlockContext& context, const BlockTape& tape) const {
     const ops::Dropout dropout = neededDropout(context);
     const at::Tensor ofActivated =
         m_mlpExit.backward(gradient, tape.activated, dropPathOf(context, 1), dropout, tape.mlpBranch);

@@ -52,8 +52,8 @@ public:
     Block(const Scope& scope, const BlockConfig& config, const BlockNames& names);
 
     [[nodiscard]] at::Tensor forward(const at::Tensor& input, const BlockContext& context, BlockTape& tape) const;
-    /// Overwrites `gradient` and the tape.
-    [[nodiscard]] at::Tensor backward(at::Tensor gradient, const BlockContext& context, BlockTape tape) const;
+    /// Overwrites `gradient` and the tape's tensors.
+    [[nodiscard]] at::Tensor backward(at::Tensor gradient, const BlockContext& context, const BlockTape& tape) const;
 
 private:
     /// A branch's last projection, with the layer scale and the residual sum that follow it.

@@ -40,7 +40,7 @@ at::Tensor BlockStack::backward(at::Tensor gradient, StackTape tape) const {
         BlockTape kept = std::move(tape.blocks[layer]);
         if (layer < tape.recomputedBlocks)
             std::ignore = m_blocks[layer].forward(at::Tensor(kept.input), tape.contexts[layer], kept);
-        gradient = m_blocks[layer].backward(std::move(gradient), tape.contexts[layer], std::move(kept));
+        gradient = m_blocks[layer].backward(std::move(gradient), tape.contexts[layer], kept);
     });
     return gradient;
 }

@@ -3,7 +3,6 @@
 #include "engine/remote/remote_run.h"
 
 namespace tilewright {
-namespace fs = std::filesystem;
 
 std::shared_ptr<RunAccess> RunAccess::open(const RunAddress& address) {
     if (address.isRemote()) return std::make_shared<RemoteRun>(address);

@@ -14,7 +14,9 @@ SharedSteps::SharedSteps(const StageContext& stage, const Objective& objective, 
 StepWork SharedSteps::next() {
     if (m_ranks == nullptr) return m_runner.next();
     Message order = Message::of(Order::Step, m_stage.progress.rewardSum, m_stage.progress.rewardCount);
-    for (std::optional<Step> step; m_steps.size() < 2 && (step = planStep());) {
+    while (m_steps.size() < 2) {
+        std::optional<Step> step = planStep();
+        if (!step) break;
         order.put(true);
         step->packs.put(order);
         order.put(step->rows);
