@@ -4,8 +4,8 @@ add_subdirectory(jobs)
 add_subdirectory(scores)
 
 tilewright_qt_library(tilewright_main_window
-    appearance.cpp document_notice.cpp edit_requests.cpp fetch_dialog.cpp flat_style.cpp guidance.cpp help.cpp
-    import_dialog.cpp main_window.cpp main_window_menus.cpp mapping_dialog.cpp project_draft.cpp remedies.cpp
+    add_sources.cpp appearance.cpp document_notice.cpp edit_requests.cpp fetch_dialog.cpp flat_style.cpp guidance.cpp
+    help.cpp import_dialog.cpp main_window.cpp main_window_menus.cpp mapping_dialog.cpp project_draft.cpp remedies.cpp
     row_docks.cpp start_page.cpp step_bar.cpp template_dialog.cpp theme.cpp workspace.cpp)
 target_link_libraries(tilewright_main_window
     PUBLIC tilewright_curate_widgets tilewright_document tilewright_import tilewright_jobs tilewright_panels Qt6::DBus

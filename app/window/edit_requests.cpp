@@ -2,19 +2,12 @@
 
 #include "app/window/document.h"
 #include "engine/data/edits/operations.h"
-#include "engine/data/hash.h"
 #include "engine/project/edit_journal.h"
-#include "engine/project/journal_place.h"
-#include "engine/project/setting_list.h"
-#include "engine/scores/column_writer.h"
-#include "engine/scores/score_column.h"
-#include "engine/scores/stored_column.h"
 #include "widgets/edits/edit_request.h"
 #include "widgets/job_progress.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
 #include "widgets/selection.h"
-#include "widgets/settings/project_edits.h"
 #include "widgets/warning_box.h"
 
 #include <QBoxLayout>
@@ -22,16 +15,11 @@
 #include <QLabel>
 
 #include <algorithm>
-#include <ranges>
 
 namespace tilewright {
 namespace {
 
 constexpr std::size_t kMostRowsAtOnce{2000};
-
-void showFailure(const QString& why, QWidget* window) {
-    warn(window, Document::tr("Edit"), Document::tr("The edit was not made.\n\n%1").arg(why));
-}
 
 /// Whether an edit that the request's corpus lacks could change what the request does.
 bool dependsOnNewer(const EditRequest& request, const SharedEdits& edits) {
@@ -75,7 +63,7 @@ void record(const EditRequest& request, Document& document, QWidget* window) {
         document.record(std::move(operation));
         showStatusTip(window, outcome);
     } catch (const std::exception& error) {
-        showFailure(toQString(error.what()), window);
+        showEditFailure(toQString(error.what()), window);
     }
 }
 
@@ -84,7 +72,7 @@ void recordInBackground(const EditRequest& request, Document& document, QWidget*
     try {
         journal = document.journalToWrite();
     } catch (const std::exception& error) {
-        return showFailure(toQString(error.what()), window);
+        return showEditFailure(toQString(error.what()), window);
     }
     auto* dialog = new QDialog(window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -98,7 +86,7 @@ void recordInBackground(const EditRequest& request, Document& document, QWidget*
     QObject::connect(dialog, &QDialog::rejected, job, &BackgroundJob::cancel);
     QObject::connect(job, &BackgroundJob::failed, dialog, [dialog, window](const QString& why) {
         dialog->accept();
-        showFailure(why, window);
+        showEditFailure(why, window);
     });
     const SharedEdits known = document.project().edits;
     job->start(
@@ -117,55 +105,15 @@ void recordInBackground(const EditRequest& request, Document& document, QWidget*
     dialog->open();
 }
 
-/// The operations of `source`, as if made in `joined`, whose last datasets are its own. They name all its datasets, so
-/// that none is taken for another.
-std::vector<Operation> operationsWithin(const Project& joined, const Project& source) {
-    std::vector<Operation> operations;
-    if (!source.edits) return operations;
-    const std::size_t others = joined.datasets.size() - source.datasets.size();
-    for (const Edits::Entry& entry : source.edits->entries) {
-        if (entry.isUndone) continue;
-        std::vector<DatasetMark>& marks = operations.emplace_back(*entry.operation).datasets;
-        for (DatasetMark& mark : marks)
-            if (const auto own = std::ranges::find(source.datasets, mark.name, &DatasetSpec::name);
-                own != source.datasets.end())
-                mark.name = joined.datasets[others + (own - source.datasets.begin())].name;
-        for (const DatasetSpec& other : joined.datasets | std::views::take(others))
-            marks.push_back({other.name, hashOf(other.settings[setting::kAnnotation])});
-    }
-    return operations;
-}
-
 } // namespace
 
-void addSources(const std::vector<Project>& sources, Document& document, QWidget* window) {
-    if (!document.isOpen()) return;
-    Project joined = document.project();
-    std::vector<Operation> operations;
-    for (const Project& source : sources) {
-        joined = withDatasets(std::move(joined), source.datasets);
-        std::ranges::move(operationsWithin(joined, source), std::back_inserter(operations));
-    }
-    try {
-        const std::filesystem::path& file = document.projectFile();
-        if (!operations.empty())
-            takeOverOperations(file.empty() ? journalToWrite(joined.source) : journalOfProject(file), operations);
-        auto datasets = std::span<const DatasetSpec>(joined.datasets).subspan(document.project().datasets.size());
-        for (const Project& source : sources) {
-            if (!columnsIn(scoreFolderOf(source.source)).empty())
-                takeOverScores(source, datasets.first(source.datasets.size()),
-                               scoreFolderToWrite(file.empty() ? joined.source : file));
-            datasets = datasets.subspan(source.datasets.size());
-        }
-    } catch (const std::exception& error) {
-        return showFailure(toQString(error.what()), window);
-    }
-    document.edit(Document::tr("add dataset"), std::move(joined));
+void showEditFailure(const QString& why, QWidget* window) {
+    warn(window, Document::tr("Edit"), Document::tr("The edit was not made.\n\n%1").arg(why));
 }
 
 void serveEditRequests(Selection& selection, Document& document, QWidget* window) {
     QObject::connect(&document, &Document::editFailed, window,
-                     [window](const QString& why) { showFailure(why, window); });
+                     [window](const QString& why) { showEditFailure(why, window); });
     QObject::connect(&selection, &Selection::editRequested, window, [&document, window](const EditRequest& request) {
         if (!request.corpus || request.corpus->project().source != document.project().source) return;
         if (request.rows.size() > kMostRowsAtOnce)

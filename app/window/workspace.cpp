@@ -1,8 +1,8 @@
 #include "app/window/workspace.h"
 
+#include "app/window/add_sources.h"
 #include "app/window/document.h"
 #include "app/window/document_notice.h"
-#include "app/window/edit_requests.h"
 #include "app/window/guidance.h"
 #include "app/window/jobs/job_panels.h"
 #include "app/window/row_docks.h"
