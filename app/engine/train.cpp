@@ -1,4 +1,5 @@
 #include "app/cli/progress_protocol.h"
+#include "app/cli/remote/remote_command.h"
 #include "app/cli/stop_signals.h"
 #include "app/cli/terminal.h"
 #include "app/engine/commands.h"
@@ -165,7 +166,7 @@ int train(const Arguments& arguments) {
     }
     const auto training = [&] { return (frozen ? resumeTraining : startTraining)(project, run, observer); };
     if (runOrBlame(training, ranks) == RunState::Stopped)
-        fail("stopped after saving; `tilewright train {} --resume` goes on", run.path.string());
+        fail("stopped after saving; `tilewright train {} --resume` goes on", pathAsTyped(run.path));
     result["run"] = run.path.string();
     printResult(arguments, result, fmt::format("Finished {}. Give it as --model, or export it.", run.path.string()));
     return 0;

@@ -1,5 +1,6 @@
 #include "app/cli/commands/run_commands.h"
 
+#include "app/cli/remote/remote_command.h"
 #include "app/cli/row_choice.h"
 #include "app/cli/run_report.h"
 #include "app/cli/terminal.h"
@@ -82,8 +83,8 @@ int steer(const Arguments& arguments) {
     if (changes.empty()) fail<UsageError>("steer needs a change, such as --lr; see `tilewright steer --help`");
     printEvents(arguments, steerRun(run, std::move(changes)), {{"run", run.path.string()}});
     if (!run.engineProcess())
-        printNote(
-            fmt::format("No engine trains the run now; `tilewright train {} --resume` goes on.", run.path.string()));
+        printNote(fmt::format("No engine trains the run now; `tilewright train {} --resume` goes on.",
+                              pathAsTyped(run.path)));
     return 0;
 }
 
@@ -114,7 +115,7 @@ int branch(const Arguments& arguments) {
                  {"stage", stages[point.stage].name},
                  {"stage_index", point.stage},
                  {"step", point.step}});
-    printNote(fmt::format("`tilewright train {} --resume` trains the branch.", made.path.string()));
+    printNote(fmt::format("`tilewright train {} --resume` trains the branch.", pathAsTyped(made.path)));
     return 0;
 }
 

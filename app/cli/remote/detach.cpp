@@ -57,7 +57,7 @@ std::string hostName() {
 void sayHowToFollow(const RunFolder& run, bool isUnderWay, bool asJson) {
     const std::string remote = RunAddress{hostName(), run.path}.text();
     const std::string log = run.path / kLogFile;
-    const std::string here = printable(shellWord(std::getenv(kHostVariable) != nullptr ? remote : run.path.string()));
+    const std::string here = printable(pathAsTyped(run.path));
     if (asJson)
         fmt::print("{}", jsonLine({{"run", run.path.string()}, {"log", log}, {"running", isUnderWay}}));
     else if (!isUnderWay)

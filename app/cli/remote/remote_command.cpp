@@ -2,6 +2,7 @@
 
 #include "app/cli/progress_protocol.h"
 #include "app/cli/remote/path_words.h"
+#include "engine/base/environment.h"
 #include "engine/base/files.h"
 #include "engine/base/json.h"
 #include "engine/data/ascii.h"
@@ -61,6 +62,12 @@ Words variablesFor(const std::string& host) {
 }
 
 } // namespace
+
+std::string pathAsTyped(const std::filesystem::path& path) {
+    const std::string host = environmentVariable(kHostVariable);
+    if (host.empty()) return shellWord(path.string());
+    return shellWord(RunAddress{host, std::filesystem::absolute(path).lexically_normal().string()}.text());
+}
 
 std::optional<int> runOnItsHost(Words words) {
     if (!isOneOf(words.front(), {"status", "pause", "continue", "save", "stop", "steer", "branch", "train", "chat",
