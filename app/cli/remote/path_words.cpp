@@ -17,13 +17,13 @@ const SettingSpec* settingOf(std::string_view option) {
 bool isFlag(std::string_view option) {
     const SettingSpec* setting = settingOf(option);
     return isOneOf(option, {"--json", "--resume", "--detach", "--dry-run", "--parts", "--quick", "--no-wait",
-                            "--take-edits"}) ||
+                            "--take-edits", "--forget-changes", "--held-out", "--more-rows"}) ||
            (setting != nullptr && std::holds_alternative<bool>(setting->defaultValue));
 }
 
 bool takesPath(std::string_view option) {
     const SettingSpec* setting = settingOf(option);
-    return isOneOf(option, {"--out", "--edits-from", "--image", "--origin"}) ||
+    return isOneOf(option, {"--out", "--edits-from", "--image", "--origin", "--python-from"}) ||
            (setting != nullptr && setting->path != PathKind::None);
 }
 
