@@ -10,6 +10,7 @@
 #include "app/window/theme.h"
 #include "app/window/workspace.h"
 #include "engine/project/run_folder.h"
+#include "engine/remote/run_address.h"
 #include "widgets/job_progress.h"
 #include "widgets/panel_parts.h"
 #include "widgets/plain_text.h"
@@ -116,7 +117,12 @@ void MainWindow::open(const fs::path& path) {
 
 void MainWindow::openRecent(const fs::path& path) {
     if (m_document.isOpen() && path == m_document.file()) return m_pages->setCurrentWidget(m_workspace);
-    open(path);
+    if (!isRemoteEntry(pathText(path))) return open(path);
+    try {
+        openRemote(parseRunAddress(path.native()));
+    } catch (const std::exception& error) {
+        ask(this, toQString(error.what()), QMessageBox::Ok);
+    }
 }
 
 void MainWindow::noteAsRecent() {

@@ -41,7 +41,7 @@ private:
     void fillRecentMenu(QMenu& menu);
     void addStatusBar();
     void chooseAndOpen();
-    /// The open project is only shown again.
+    /// A path, or HOST:RUN. The open project is only shown again.
     void openRecent(const std::filesystem::path& path);
     void noteAsRecent();
     void offerRestart();

@@ -14,6 +14,14 @@ const char* keyOf(Recent list) {
     return list == Recent::Projects ? "recent/projects" : "recent/runs";
 }
 
+void putFirst(Recent list, const QString& entry) {
+    QStringList entries = recentPaths(list);
+    if (entries.value(0) == entry) return;
+    entries.removeAll(entry);
+    entries.prepend(entry);
+    QSettings().setValue(keyOf(list), entries.mid(0, kMostPaths));
+}
+
 } // namespace
 
 QStringList recentPaths(Recent list) {
@@ -21,12 +29,15 @@ QStringList recentPaths(Recent list) {
 }
 
 void addRecentPath(Recent list, const std::filesystem::path& path) {
-    const QString name = QDir::cleanPath(QDir().absoluteFilePath(pathText(path)));
-    QStringList paths = recentPaths(list);
-    if (paths.value(0) == name) return;
-    paths.removeAll(name);
-    paths.prepend(name);
-    QSettings().setValue(keyOf(list), paths.mid(0, kMostPaths));
+    putFirst(list, QDir::cleanPath(QDir().absoluteFilePath(pathText(path))));
+}
+
+void addRecentRemoteRun(const QString& address) {
+    putFirst(Recent::Runs, address);
+}
+
+bool isRemoteEntry(const QString& entry) {
+    return !entry.startsWith(u'/');
 }
 
 void clearRecentPaths() {

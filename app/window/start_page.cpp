@@ -101,6 +101,7 @@ void listPaths(const QStringList& paths, QListWidget* view) {
     for (const QString& path : paths) {
         const QFileInfo file(path);
         auto* item = new QListWidgetItem(file.dir().dirName() + '/' + file.fileName(), view);
+        if (isRemoteEntry(path)) item->setText(QDir::cleanPath(path).section(u'/', -1));
         item->setData(PathRole, path);
         const QString home = QDir::homePath() + '/';
         item->setData(PlaceRole, path.startsWith(home) ? "~/" + path.mid(home.size()) : path);
@@ -111,7 +112,8 @@ void listPaths(const QStringList& paths, QListWidget* view) {
 QStringList remarksOn(const QStringList& paths) {
     QStringList remarks;
     for (const QString& path : paths)
-        remarks << (!QFile::exists(path)                 ? StartPage::tr("not found")
+        remarks << (isRemoteEntry(path)                  ? QString() // no host is contacted before a click
+                    : !QFile::exists(path)               ? StartPage::tr("not found")
                     : ProjectDraft::awaits(toPath(path)) ? StartPage::tr("unsaved changes")
                                                          : QString());
     return remarks;

@@ -16,6 +16,7 @@ public:
     StartPage(QAction* demo, const QList<QAction*>& others);
 
 Q_SIGNALS:
+    /// An entry of recentPaths().
     void openRequested(const std::filesystem::path& path);
 
 protected:

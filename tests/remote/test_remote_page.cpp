@@ -8,6 +8,7 @@
 #include "widgets/explain/step_panel.h"
 #include "widgets/run/command_dialog.h"
 
+#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QTableView>
 
@@ -126,6 +127,15 @@ private Q_SLOTS:
         expectParent();
         explain(plot().scene().shownPositions(0).first / 2);
         awaitText(*m_window, " of parent");
+    }
+
+    void theStartPageOpensARecentRemoteRun() {
+        showWindow();
+        auto& recent = named<QListWidget>(*m_window, "Recent runs");
+        QCOMPARE(recent.count(), 2);
+        QCOMPARE(recent.item(0)->text(), "gpu:branch");
+        QTest::mouseClick(recent.viewport(), Qt::LeftButton, {}, recent.visualItemRect(recent.item(0)).center());
+        expectParent();
     }
 };
 

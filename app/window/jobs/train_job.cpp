@@ -185,6 +185,8 @@ void TrainJob::take() {
     const std::optional<RunReading>& reading = m_monitor.reading();
     const std::optional<RunStatus> before =
         std::exchange(m_state.status, reading ? std::optional(reading->status) : std::nullopt);
+    // Once the host has answered, so that a mistyped address is not listed.
+    if (reading && !before && m_state.isRemote) addRecentRemoteRun(toQString(m_monitor.run()->address().text()));
     if (reading && before && before->state != reading->status.state) {
         m_view.curves().refresh();
         if (!before->hasEngine() && reading->status.hasEngine()) m_error.clear();
