@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/json.h"
+#include "engine/base/number.h"
 #include "engine/project/checkpoint_list.h"
 #include "engine/project/pace.h"
 #include "engine/project/setting_list.h"
@@ -13,7 +14,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 #include <utility>
 
@@ -128,11 +128,11 @@ int stageNamed(std::string_view name, std::span<const PlannedStage> stages) {
 
 RunPoint pointNamed(std::string_view text, std::span<const PlannedStage> stages) {
     if (text == "start") return {};
+    if (stages.empty()) fail("the run names no stage");
     const std::size_t colon = text.rfind(':');
     const std::string_view digits = text.substr(colon + 1);
-    RunPoint point;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), point.step);
-    if (error != std::errc() || end != digits.end() || point.step < 0 || (digits == text && stages.size() > 1))
+    RunPoint point{.step = parseNumber<std::int64_t>(digits).value_or(-1)};
+    if (point.step < 0 || (digits == text && stages.size() > 1))
         fail<UsageError>("expected STAGE:STEP, such as {}:1, or start; not '{}'", stages.back().name, text);
     if (digits != text) point.stage = stageNamed(text.substr(0, colon), stages);
     if (const PlannedStage& stage = stages[point.stage]; point.step > stage.steps)
