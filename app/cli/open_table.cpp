@@ -5,13 +5,13 @@
 
 namespace tilewright {
 
-FigureTable openTable(std::shared_ptr<const Corpus> corpus, const Job& /*job*/) {
+FigureTable openTable(std::shared_ptr<const Corpus> corpus) {
     ScoreColumns scores = readScoreColumns(*corpus);
     return FigureTable(std::move(corpus), std::move(scores));
 }
 
 std::vector<std::int64_t> rowsWhere(std::shared_ptr<const Corpus> corpus, std::string_view filter, const Job& job) {
-    FigureTable table = openTable(std::move(corpus), job);
+    FigureTable table = openTable(std::move(corpus));
     const Filter parsed(filter, table);
     table = table.deepened(parsed.depth(), job);
     noteUncomparedRows(table);

@@ -5,7 +5,7 @@
 namespace tilewright {
 
 /// With the stored scores, and not yet surveyed.
-[[nodiscard]] FigureTable openTable(std::shared_ptr<const Corpus> corpus, const Job& job);
+[[nodiscard]] FigureTable openTable(std::shared_ptr<const Corpus> corpus);
 
 /// The rows that a filter takes, ascending. Surveys only as much as it needs.
 [[nodiscard]] std::vector<std::int64_t> rowsWhere(std::shared_ptr<const Corpus> corpus, std::string_view filter,

@@ -24,7 +24,7 @@ MediaCopying copyingOf(const Arguments& arguments) {
 void chooseRows(const std::shared_ptr<const Corpus>& corpus, RuleSet rules, const std::vector<std::string>& filters,
                 const Job& job, ExportOptions& options) {
     if (rules.none() && filters.empty()) return;
-    FigureTable table = openTable(corpus, job);
+    FigureTable table = openTable(corpus);
     const Filter filter(filters.empty() ? "" : fmt::format("({})", fmt::join(filters, ") (")), table);
     table = table.deepened(std::max(filter.depth(), depthOf(rules)), job);
     noteUncomparedRows(table);

@@ -22,7 +22,7 @@ int manageFilters(const Arguments& arguments) {
         if (arguments.has("--save")) {
             project.filters[arguments.text("--save")] = arguments.text("--where");
             const auto corpus = openWithAnyModel(arguments.overridden(project), MediaCheck::Cached, arguments.job());
-            const Filter checked("filter:" + filterWord(arguments.text("--save")), openTable(corpus, arguments.job()));
+            const Filter checked("filter:" + filterWord(arguments.text("--save")), openTable(corpus));
         }
         saveProject(project, project.source);
     }

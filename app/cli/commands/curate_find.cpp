@@ -33,7 +33,7 @@ struct Found {
 
 Found findRows(const Arguments& arguments, const std::function<SurveyDepth(const FigureTable&)>& depthNeeded) {
     const Job job = stoppedBySignals(arguments.job()); // pictures that were looked at stay in the cache
-    FigureTable table = openTable(openWithAnyModel(arguments.project(), MediaCheck::Headers, job), job);
+    FigureTable table = openTable(openWithAnyModel(arguments.project(), MediaCheck::Headers, job));
     const Filter filter(arguments.text("--where"), table);
     table = table.deepened(std::max(filter.depth(), depthNeeded(table)), job);
     noteUncomparedRows(table);
