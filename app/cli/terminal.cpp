@@ -1,10 +1,10 @@
 #include "app/cli/terminal.h"
 
+#include "engine/base/environment.h"
+
 #include <fmt/core.h>
 
 #include <unistd.h>
-
-#include <cstdlib>
 
 namespace tilewright {
 
@@ -29,13 +29,11 @@ std::string printable(std::string_view text, LineBreaks lineBreaks) {
 }
 
 bool isCapableTerminal(int descriptor) {
-    const char* kind = std::getenv("TERM");
-    return isatty(descriptor) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+    return isatty(descriptor) == 1 && environmentVariable("TERM") != "dumb";
 }
 
 bool outputHasColour() {
-    const char* refusal = std::getenv("NO_COLOR");
-    return isCapableTerminal(STDOUT_FILENO) && (refusal == nullptr || *refusal == '\0');
+    return isCapableTerminal(STDOUT_FILENO) && environmentVariable("NO_COLOR").empty();
 }
 
 } // namespace tilewright

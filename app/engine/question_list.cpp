@@ -91,7 +91,7 @@ std::optional<RunFolder> runBehind(const Arguments& arguments, const Project& pr
 
 /// Which rows a share holds out depends on the seed, the limits and the model, so a run's own record decides.
 std::vector<std::int64_t> unchangedRowsHeldOutBy(const RunFolder& run, const Job& job) {
-    const Json record = readJsonObject(run.path / "data.json");
+    const Json record = readJsonObject(run.dataFile());
     const auto corpus = Corpus::open(openProject(run.projectFile()), MediaCheck::Pixels, job);
     if (record.value("fingerprint", "") != fmt::format("{:016x}", corpus->fingerprint()))
         fail("{}: the data has changed since this run began, so the rows that it held out cannot be told",

@@ -1,6 +1,7 @@
 #include "app/cli/commands/commands.h"
 
 #include "app/cli/programs.h"
+#include "engine/base/environment.h"
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/remote/run_address.h"
@@ -11,16 +12,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 namespace tilewright {
 namespace {
 
 bool hasDisplay() {
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, [](const char* name) {
-        const char* value = std::getenv(name);
-        return value != nullptr && *value != '\0';
-    });
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !environmentVariable(name).empty(); });
 }
 
 [[noreturn]] void failWithoutWindow(std::string_view cause) {

@@ -52,7 +52,7 @@ void RunProject::noticeProject() {
     const fs::path& source = m_document.project().source;
     const RunFolder run{source.parent_path()};
     m_isFrozen = m_document.projectFile().empty() && source == run.projectFile() && run.exists();
-    m_file = m_document.projectFile().empty() ? source : m_document.projectFile();
+    m_file = m_document.file();
     if (!m_isFrozen) return;
     try {
         m_file = originOf(run);

@@ -47,17 +47,13 @@ ScoreKeeper::ScoreKeeper(const Document& document, QObject* parent) : QObject(pa
     });
 }
 
-fs::path ScoreKeeper::home() const {
-    return m_document.projectFile().empty() ? m_document.project().source : m_document.projectFile();
-}
-
 fs::path ScoreKeeper::folderToWrite() const {
-    return scoreFolderToWrite(home());
+    return scoreFolderToWrite(m_document.file());
 }
 
 void ScoreKeeper::followHome() {
-    if (m_home == home()) return;
-    m_home = home();
+    if (m_home == m_document.file()) return;
+    m_home = m_document.file();
     m_folder.clear();
     Q_EMIT moved();
     try {

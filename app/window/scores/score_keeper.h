@@ -27,8 +27,6 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    /// The project file, once there is one.
-    [[nodiscard]] std::filesystem::path home() const;
     void followHome();
 
     const Document& m_document;
