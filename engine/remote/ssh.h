@@ -21,7 +21,7 @@ public:
 struct SshStreams {
     int input = -1;
     int output = -1;
-    bool keepsErrors = false; ///< what the command prints as errors goes into failure(), and not to ours
+    bool keepsErrors = false; ///< what the command prints as errors goes into lastWords(), and not to ours
     bool hasTerminal = false;
 };
 
