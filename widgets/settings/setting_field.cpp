@@ -18,6 +18,15 @@
 #include <QToolButton>
 
 namespace tilewright {
+namespace {
+
+/// The engine names its units in the English plural. Their translations have one form, and stay as they are.
+QString unitAfter(int count, const QString& unit) {
+    if (count != 1 || !unit.endsWith(u's')) return unit;
+    return unit.chopped(unit.endsWith(u"sses") ? 2 : 1);
+}
+
+} // namespace
 
 SettingField::SettingField(const SettingSpec& spec)
     : m_spec(spec), m_label(plainLabel(engineText(spec.label))), m_editor(makeEditor()), m_reset(new QToolButton) {
@@ -84,8 +93,11 @@ QWidget* SettingField::makeEditor() {
         if (box->minimum() <= 0 && box->minimum() == std::get<std::int64_t>(m_spec.defaultValue))
             box->setSpecialValueText(tr("auto"));
         if (const QString unit = engineText(m_spec.unit);
-            !unit.isEmpty() && !m_label->text().contains(unit, Qt::CaseInsensitive))
-            box->setSuffix(' ' + unit);
+            !unit.isEmpty() && !m_label->text().contains(unit, Qt::CaseInsensitive)) {
+            const auto showUnit = [box, unit](int count) { box->setSuffix(u' ' + unitAfter(count, unit)); };
+            showUnit(box->value());
+            connect(box, &QSpinBox::valueChanged, box, showUnit);
+        }
         m_display = [box](const SettingValue& value) {
             if (box->value() != std::get<std::int64_t>(value))
                 box->setValue(static_cast<int>(std::get<std::int64_t>(value)));
