@@ -1928,6 +1928,10 @@
         <translation>视频的每一帧始终是一个图块。</translation>
     </message>
     <message>
+        <source>The image may take only one tile.</source>
+        <translation>这张图片只能占一个图块。</translation>
+    </message>
+    <message>
         <source>Among grids of %1 to %2 tiles, %3 is nearest to the image&apos;s ratio of %4.</source>
         <translation>在 %1 到 %2 个图块的网格中，%3 最接近图片的宽高比 %4。</translation>
     </message>
@@ -2941,7 +2945,7 @@
         <translation>结束 token 未受监督</translation>
     </message>
     <message>
-        <source>Of %1 rows that were read, those whose answer repeats itself: %2.</source>
+        <source>Rows whose answer repeats itself: %2 of %1 read.</source>
         <translation>已读取的 %1 行中，回答循环复读的有 %2 行。</translation>
     </message>
     <message>
@@ -2999,6 +3003,10 @@
     <message>
         <source>The end token is one of many in an answer, and often among the last learned.</source>
         <translation>结束 token 只是回答的众多 token 之一，往往最后才学会。</translation>
+    </message>
+    <message>
+        <source>Answers are cut at %1 token. Rows with a longer one: %2 of %3.</source>
+        <translation>回答在 %1 个 token 处截断。%3 行中有 %2 行的回答比这更长。</translation>
     </message>
     <message>
         <source>Answers are cut at %1 tokens. Rows with a longer one: %2 of %3.</source>
@@ -5687,6 +5695,10 @@ field:total=missing, like:行号, same-input:行号, same-picture:行号</transl
     <message>
         <source>nothing</source>
         <translation>无</translation>
+    </message>
+    <message>
+        <source>%1 encoder and %2 decoder block</source>
+        <translation>编码器 %1 层，解码器 %2 层</translation>
     </message>
     <message>
         <source>%1 encoder and %2 decoder blocks</source>

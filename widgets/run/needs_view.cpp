@@ -49,6 +49,7 @@ QString recomputationText(const QJsonObject& blocks) {
     const int encoder = blocks["encoder"].toInt();
     const int decoder = blocks["decoder"].toInt();
     if (encoder + decoder == 0) return NeedsView::tr("nothing");
+    if (decoder == 1) return NeedsView::tr("%1 encoder and %2 decoder block").arg(encoder).arg(decoder);
     return NeedsView::tr("%1 encoder and %2 decoder blocks").arg(encoder).arg(decoder);
 }
 

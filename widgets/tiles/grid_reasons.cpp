@@ -63,9 +63,14 @@ std::vector<GridCandidate> GridReasons::candidates() const {
 
 QString GridReasons::reason() const {
     if (m_image.part == ImagePart::Frame) return tr("A video's frame is always one tile.");
-    QStringList sentences{tr("Among grids of %1 to %2 tiles, %3 is nearest to the image's ratio of %4.")
-                              .arg(countText(m_config.minTiles), countText(m_config.maxTiles), gridText(m_image.plan),
-                                   QLocale().toString(aspectOf(m_image.size.width, m_image.size.height), 'f', 2))};
+    QStringList sentences;
+    if (m_config.maxTiles == 1) {
+        sentences << tr("The image may take only one tile.");
+    } else {
+        sentences << tr("Among grids of %1 to %2 tiles, %3 is nearest to the image's ratio of %4.")
+                         .arg(countText(m_config.minTiles), countText(m_config.maxTiles), gridText(m_image.plan),
+                              QLocale().toString(aspectOf(m_image.size.width, m_image.size.height), 'f', 2));
+    }
     const std::vector<GridCandidate> grids = candidates();
     if (grids.size() > 1 && grids[1].distance == grids[0].distance)
         sentences << tr("Of equally near grids the largest wins that the image's pixels fill more than half of, or "

@@ -42,7 +42,7 @@ StopCheck checkMasks(const Corpus& corpus, const StopEvidence& evidence, const Q
 }
 
 StopCheck checkLoops(const StopEvidence& evidence) {
-    const QString count = tr("Of %1 rows that were read, those whose answer repeats itself: %2.")
+    const QString count = tr("Rows whose answer repeats itself: %2 of %1 read.")
                               .arg(countText(evidence.read), countText(evidence.looping.rows));
     if (!isCommon(evidence.looping, evidence.read))
         return {Fine, tr("Few answers repeat themselves"), count, evidence.answered.first};
@@ -96,9 +96,9 @@ std::vector<StopCheck> checkTraining(const Corpus& corpus, const StopEvidence& e
 }
 
 StopCheck checkLimit(const StopEvidence& evidence, int mostNewTokens) {
-    const QString count =
-        tr("Answers are cut at %1 tokens. Rows with a longer one: %2 of %3.")
-            .arg(countText(mostNewTokens), countText(evidence.overLimit.rows), countText(evidence.answered.rows));
+    const QString count = countText(mostNewTokens, tr("Answers are cut at %1 token. Rows with a longer one: %2 of %3."),
+                                    tr("Answers are cut at %1 tokens. Rows with a longer one: %2 of %3."))
+                              .arg(countText(evidence.overLimit.rows), countText(evidence.answered.rows));
     if (!isCommon(evidence.overLimit, evidence.answered.rows))
         return {Fine, tr("The limit leaves room for an answer"), count, evidence.answered.first};
     return {Cause,
