@@ -1,6 +1,7 @@
 #include "widgets/samples/sample_model.h"
 
 #include "engine/base/error.h"
+#include "engine/data/problem.h"
 #include "widgets/colours.h"
 #include "widgets/corpus_panel.h"
 #include "widgets/edits/review_bar.h"
@@ -22,11 +23,11 @@ QString previewOf(const Corpus& corpus, std::int64_t row) {
         const auto& turns = preview.conversation.turns;
         const auto question = std::ranges::find(turns, Role::User, &Turn::role);
         const std::string_view text = question == turns.end() ? preview.text : question->text;
-        QString line = toQString(text.substr(0, kPreviewBytes));
+        QString line = toQString(excerpt(text, kPreviewBytes));
         if (!preview.conversation.media.empty())
             line.remove(toQString(kImagePlaceholder)).remove(toQString(kVideoPlaceholder));
         if (question == turns.end() || !line.trimmed().isEmpty()) return line.simplified();
-        return toQString(std::string_view(turns.back().text).substr(0, kPreviewBytes)).simplified(); // a caption
+        return toQString(excerpt(turns.back().text, kPreviewBytes)).simplified(); // a caption
     } catch (const Error& error) {
         return toQString(error.what());
     }
