@@ -189,7 +189,8 @@ void PackLanes::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Equal: zoom(kZoomStep); break;
     case Qt::Key_Minus: zoom(1 / kZoomStep); break;
     case Qt::Key_Escape: setShown(0, std::numeric_limits<double>::max()); break;
-    case Qt::Key_Return: m_selection.setRow(m_pack->contents.rows[m_pack->tokens[m_cursor].sample]); break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter: m_selection.setRow(m_pack->contents.rows[m_pack->tokens[m_cursor].sample]); break;
     default: return QFrame::keyPressEvent(event);
     }
     const auto moved = static_cast<double>(m_cursor);
