@@ -21,7 +21,6 @@ FoundViews::FoundViews(Curation& curation, Selection& selection, ReviewBar& revi
     m_wall->setAccessibleName(tr("Wall of rows"));
     m_wall->setSelectionModel(m_table->selectionModel());
     QHeaderView* header = m_table->horizontalHeader();
-    header->setSelectionModel(new QItemSelectionModel(m_model, this)); // else it visits every selected row to paint
     header->setContextMenuPolicy(Qt::CustomContextMenu);
     header->setSortIndicatorShown(true);
     connect(header, &QHeaderView::customContextMenuRequested, this, &FoundViews::offerColumns);
