@@ -13,7 +13,6 @@
 #include <ranges>
 
 namespace tilewright {
-namespace {} // namespace
 
 QString dataText(const RunEvent& event) {
     QStringList parts;
