@@ -174,14 +174,6 @@ std::vector<std::int32_t> Survey::nearDuplicates(float leastSimilarity) const {
     return std::move(groups).firstRows();
 }
 
-std::vector<bool> Survey::conflicts() const {
-    std::vector<bool> differs(sameInputs.size());
-    for (std::size_t row = 0; row < differs.size(); ++row)
-        if (duplicates[row] != duplicates[sameInputs[row]]) differs[sameInputs[row]] = true;
-    for (std::size_t row = 0; row < differs.size(); ++row) differs[row] = differs[sameInputs[row]];
-    return differs;
-}
-
 Survey surveyCorpus(const Corpus& corpus, const SurveyOptions& options, const Job& job) {
     return Surveyor(corpus, options, job).survey();
 }

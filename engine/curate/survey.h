@@ -40,8 +40,6 @@ struct Survey {
 
     /// The groups of duplicates, joined where a link is at least so similar.
     [[nodiscard]] std::vector<std::int32_t> nearDuplicates(float leastSimilarity) const;
-    /// Whether each row's input has another answer elsewhere.
-    [[nodiscard]] std::vector<bool> conflicts() const;
 };
 
 struct SurveyOptions {

@@ -176,7 +176,7 @@ private Q_SLOTS:
         QCOMPARE(survey.duplicates, (Rows{0, 1, 2, 3, 4, 0, 6}));
         QCOMPARE(survey.nearDuplicates(0.7F), (Rows{0, 1, 2, 3, 0, 0, 6}));
         QCOMPARE(survey.nearDuplicates(1.0F), survey.duplicates);
-        QCOMPARE(survey.conflicts(), (std::vector{true, false, false, false, true, true, true}));
+        QCOMPARE(survey.sameInputs, (Rows{0, 1, 2, 3, 0, 0, 0}));
     }
 
     void aSharedInstructionMakesNoDuplicates() {
@@ -203,7 +203,7 @@ private Q_SLOTS:
         QCOMPARE(survey.duplicates, (Rows{0, 0, 2, 3, 4}));
         QCOMPARE(survey.nearDuplicates(0.7F), (Rows{0, 0, 0, 3, 4}));
         QCOMPARE(survey.sharedPictures, (Rows{0, 0, 0, 3, 0}));
-        QCOMPARE(survey.conflicts(), std::vector(5, false));
+        QCOMPARE(survey.sameInputs, survey.duplicates);
         QCOMPARE(surveyCorpus(*tiny.open(), {.decodesPictures = false}, {}).sharedPictures, (Rows{0, 1, 2, 3, 0}));
 
         writePng(tiny.folder / "same.png", squares(2)); // the cache must not outlive the file
