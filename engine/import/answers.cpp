@@ -1,7 +1,7 @@
 #include "engine/import/answers.h"
 
-#include "engine/data/ascii.h"
 #include "engine/data/problem.h"
+#include "engine/data/rows/field_template.h"
 #include "engine/data/rows/row_fields.h"
 #include "engine/data/sources/table_source.h"
 
@@ -79,12 +79,7 @@ std::vector<LabelField> fieldsOfLabels(const Join& join, const Job& job) {
 }
 
 std::vector<std::string> commaSeparated(std::string_view text) {
-    std::vector<std::string> words;
-    for (const auto part : std::views::split(text, ',')) {
-        const auto word = withoutBlanks({part.begin(), part.end()});
-        if (!word.empty()) words.emplace_back(word);
-    }
-    return words;
+    return splitAt(text, ',');
 }
 
 AnswerMaker::AnswerMaker(const Join& join, std::span<const LabelField> fields, AnswerChoice choice)
