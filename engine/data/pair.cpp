@@ -2,6 +2,7 @@
 
 #include "engine/data/media/placeholders.h"
 #include "engine/data/problem.h"
+#include "engine/data/rows/placeholder_check.h"
 
 namespace tilewright {
 
@@ -12,9 +13,7 @@ PairSize measurePair(const Conversation& conversation, const ChatEncoder& encode
             return a.role == b.role && a.text == b.text && a.calls == b.calls;
         });
     const auto showsMedia = [&](const Turn& turn) {
-        return !conversation.media.empty() && takesImages(turn.role) &&
-               (turn.text.find(kImagePlaceholder) != std::string::npos ||
-                turn.text.find(kVideoPlaceholder) != std::string::npos);
+        return !conversation.media.empty() && hasPlaceholders({&turn, 1});
     };
     if (std::any_of(chosenTurn, conversation.turns.end(), showsMedia) ||
         std::any_of(rejectedTurn, conversation.rejected.end(), showsMedia))
