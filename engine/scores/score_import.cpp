@@ -263,9 +263,9 @@ private:
 } // namespace
 
 std::string ScoreImportReport::text() const {
-    std::string lines =
-        fmt::format("Scored {} in {}. Of {} entries, {} are unmatched, {} ambiguous and {} unreadable.",
-                    counted(scored, "row"), column, entries, unmatched.count, ambiguous.count, unreadable.count);
+    std::string lines = fmt::format("Scored {} in {}. Of {} {}: {} unmatched, {} ambiguous and {} unreadable.",
+                                    counted(scored, "row"), column, entries, entries == 1 ? "entry" : "entries",
+                                    unmatched.count, ambiguous.count, unreadable.count);
     for (const LeftEntries* left : {&unmatched, &ambiguous, &unreadable})
         for (const std::string& example : left->examples) lines += '\n' + example;
     return lines;
