@@ -53,4 +53,8 @@ QString plainToolTip(const QString& text) {
     return QStringLiteral("<p style='white-space: %1'>%2</p>").arg(wraps ? u"pre-wrap" : u"pre", text.toHtmlEscaped());
 }
 
+QString plainCaption(QString text) {
+    return text.replace(u'&', QStringLiteral("&&"));
+}
+
 } // namespace tilewright

@@ -29,5 +29,7 @@ namespace tilewright {
 
 [[nodiscard]] QLabel* plainLabel(const QString& text = {}, QWidget* parent = nullptr);
 [[nodiscard]] QString plainToolTip(const QString& text);
+/// For a button, a menu or a tab, where "&" would mark a shortcut.
+[[nodiscard]] QString plainCaption(QString text);
 
 } // namespace tilewright

@@ -16,7 +16,11 @@ std::shared_ptr<const Corpus> openCorpus(const Arguments& arguments, MediaCheck 
 }
 
 std::shared_ptr<const Corpus> openCorpus(const Arguments& arguments, MediaCheck check, const Job& job) {
-    std::shared_ptr<const Corpus> corpus = Corpus::open(arguments.project(), check, job);
+    return openCorpus(arguments.project(), check, job);
+}
+
+std::shared_ptr<const Corpus> openCorpus(const Project& project, MediaCheck check, const Job& job) {
+    std::shared_ptr<const Corpus> corpus = Corpus::open(project, check, job);
     for (const std::string& warning : corpus->warnings()) printNote(warning);
     return corpus;
 }

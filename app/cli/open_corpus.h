@@ -8,6 +8,7 @@ namespace tilewright {
 /// Opens DATA, with its progress and warnings on standard error.
 [[nodiscard]] std::shared_ptr<const Corpus> openCorpus(const Arguments& arguments, MediaCheck check);
 [[nodiscard]] std::shared_ptr<const Corpus> openCorpus(const Arguments& arguments, MediaCheck check, const Job& job);
+[[nodiscard]] std::shared_ptr<const Corpus> openCorpus(const Project& project, MediaCheck check, const Job& job);
 
 /// For a command that works on the usable rows: says on standard error how many others there are, if any.
 void noteExcludedRows(const Corpus& corpus);

@@ -1,7 +1,7 @@
 #include "app/cli/score_options.h"
 
+#include "app/cli/open_corpus.h"
 #include "app/cli/row_choice.h"
-#include "app/cli/terminal.h"
 #include "engine/base/json.h"
 #include "engine/project/stand_in_model.h"
 #include "engine/scores/score_column.h"
@@ -105,9 +105,7 @@ JudgeOrder judgeOrderOf(const Arguments& arguments, const std::shared_ptr<const 
 }
 
 std::shared_ptr<const Corpus> openCorpusToScore(const Arguments& arguments, const Job& job) {
-    auto corpus = Corpus::open(withAnyModel(arguments.project()), MediaCheck::Headers, job);
-    for (const std::string& warning : corpus->warnings()) printNote(warning);
-    return corpus;
+    return openCorpus(withAnyModel(arguments.project()), MediaCheck::Headers, job);
 }
 
 void printTally(const Arguments& arguments, const std::string& column, const ScoreTally& tally, std::int64_t skipped) {

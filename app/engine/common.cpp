@@ -1,5 +1,6 @@
 #include "app/engine/common.h"
 
+#include "app/cli/open_corpus.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/json.h"
@@ -27,9 +28,7 @@ Project projectToRun(const Arguments& arguments) {
 
 std::shared_ptr<const Corpus> openCorpusToRun(const Project& project, const Job& job) {
     std::ignore = locateChosenModel(project.settings, ModelFiles::WithWeights, job);
-    std::shared_ptr<const Corpus> corpus = Corpus::open(project, MediaCheck::Pixels, job);
-    for (const std::string& warning : corpus->warnings()) printNote(warning);
-    return corpus;
+    return openCorpus(project, MediaCheck::Pixels, job);
 }
 
 void noteFate(const Finding& finding) {

@@ -117,7 +117,7 @@ void MainWindow::fillRecentMenu(QMenu& menu) {
     menu.clear();
     for (const Recent list : {Recent::Projects, Recent::Runs}) {
         for (const QString& path : recentPaths(list))
-            menu.addAction(QString(path).replace('&', "&&"), this, [this, path] { openRecent(toPath(path)); });
+            menu.addAction(plainCaption(path), this, [this, path] { openRecent(toPath(path)); });
         menu.addSeparator();
     }
     menu.addAction(tr("Clear the List"), this, &clearRecentPaths);

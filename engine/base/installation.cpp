@@ -1,5 +1,6 @@
 #include "engine/base/installation.h"
 
+#include "engine/base/environment.h"
 #include "engine/base/error.h"
 
 #include <cstdlib>
@@ -17,8 +18,8 @@ fs::path resourcePath(const fs::path& relative) {
 }
 
 fs::path userCacheFolder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') return cache;
-    if (const char* home = std::getenv("HOME"); home != nullptr) return fs::path(home) / ".cache";
+    if (const std::string cache = environmentVariable("XDG_CACHE_HOME"); !cache.empty()) return cache;
+    if (const std::string home = environmentVariable("HOME"); !home.empty()) return fs::path(home) / ".cache";
     fail("no cache folder: set HOME or XDG_CACHE_HOME");
 }
 

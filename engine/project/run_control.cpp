@@ -60,7 +60,7 @@ EngineState orderEngine(const RunFolder& run, RunOrder order) {
     if (const Json answer = request(run, {{"order", nameOf(order)}}); !answer.is_null()) return stateFromJson(answer);
     const RunState state = readRunStatus(run).state;
     if (state == RunState::Finished) fail("{}: the run has finished", run.path.string());
-    fail("{0}: the run has {1}, and no engine trains it; `tilewright train {0} --resume` starts one", run.path.string(),
+    fail("{}: the run has {}, and no engine trains it; `tilewright train RUN --resume` starts one", run.path.string(),
          nameOf(state));
 }
 

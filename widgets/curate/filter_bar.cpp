@@ -17,7 +17,7 @@ namespace tilewright {
 namespace {
 
 QString menuText(std::string_view name) {
-    return toQString(name).replace(u'&', QStringLiteral("&&"));
+    return plainCaption(toQString(name));
 }
 
 } // namespace

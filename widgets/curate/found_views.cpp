@@ -1,5 +1,6 @@
 #include "widgets/curate/found_views.h"
 
+#include "widgets/plain_text.h"
 #include "widgets/curate/wall_view.h"
 #include "widgets/edits/review_bar.h"
 #include "widgets/panel_parts.h"
@@ -104,7 +105,7 @@ void FoundViews::offerColumns(const QPoint& place) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (int column = FoundModel::FirstFigure; column < m_model->columnCount(); ++column) {
         const Figure& figure = *m_model->figureOf(column);
-        QAction* action = menu->addAction(titleOf(figure).replace(u'&', QStringLiteral("&&")));
+        QAction* action = menu->addAction(plainCaption(titleOf(figure)));
         action->setCheckable(true);
         action->setChecked(!m_table->isColumnHidden(column));
         connect(action, &QAction::toggled, this, [this, name = figure.name, depth = figure.depth](bool isShown) {

@@ -129,7 +129,7 @@ void RuleList::setSettings(const Settings& settings) {
     const std::filesystem::path file = settings[setting::kEvaluationSet];
     const QString name =
         fontMetrics().elidedText(pathText(file.stem()), Qt::ElideRight, m_thresholds.front()->minimumWidth() - 12);
-    m_evaluation->setText(file.empty() ? tr("Choose…") : QString(name).replace(u'&', QStringLiteral("&&")));
+    m_evaluation->setText(file.empty() ? tr("Choose…") : plainCaption(name));
     m_evaluation->setToolTip(plainToolTip(file.empty() ? engineText(setting::kEvaluationSet.help) : pathText(file)));
 }
 

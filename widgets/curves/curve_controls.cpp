@@ -73,9 +73,9 @@ CurveControls::CurveControls()
 
 void CurveControls::fillPlotsMenu() {
     m_plots->clear();
-    const auto addChoice = [this](QString text, bool isOn, const auto& choose) {
+    const auto addChoice = [this](const QString& text, bool isOn, const auto& choose) {
         QAction* action =
-            m_plots->addAction(text.replace('&', QStringLiteral("&&")), this, [this, choose](bool isChosen) {
+            m_plots->addAction(plainCaption(text), this, [this, choose](bool isChosen) {
                 choose(isChosen);
                 Q_EMIT changed();
             });

@@ -136,7 +136,7 @@ void CurvesView::fillCompareMenu() {
     m_compare->addAction(tr("Differences…"), this, &CurvesView::showDifferences);
     m_compare->addSeparator();
     for (std::size_t run = 1; run < m_feed->runs().size(); ++run) {
-        const QString name = toQString(runName(m_feed->runs(), run)).replace('&', QStringLiteral("&&"));
+        const QString name = plainCaption(toQString(runName(m_feed->runs(), run)));
         m_compare->addAction(tr("Remove %1").arg(name), this, [this, gone = m_feed->runs()[run]->folder] {
             std::vector<RunFolder> folders = m_feed->folders();
             std::erase_if(folders, [&gone](const RunFolder& folder) { return folder.path == gone.path; });

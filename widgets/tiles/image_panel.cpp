@@ -110,7 +110,7 @@ void ImagePanel::present(std::vector<TiledImage> images, std::vector<TiledImage>
         if (image > 0 && source.item == m_images[image - 1].source.item) continue;
         m_firstImages.push_back(image);
         const QString name = toQString(source.name());
-        const int tab = m_tabs->addTab(name.section('/', -1, -1, QString::SectionSkipEmpty).replace('&', "&&"));
+        const int tab = m_tabs->addTab(plainCaption(name.section('/', -1, -1, QString::SectionSkipEmpty)));
         m_tabs->setTabToolTip(tab, plainToolTip(name));
     }
     m_firstImages.push_back(static_cast<int>(m_images.size()));

@@ -1,5 +1,6 @@
 #include "app/cli/commands/curate_edits.h"
 
+#include "app/cli/print_line.h"
 #include "app/cli/open_corpus.h"
 #include "app/cli/orphan_report.h"
 #include "app/cli/row_choice.h"
@@ -29,10 +30,6 @@ std::shared_ptr<const Corpus> openToEdit(const Arguments& arguments) {
                         filters ? MediaCheck::Headers : MediaCheck::Cached, arguments.job());
 }
 
-void print(const Arguments& arguments, const Json& result, const std::string& text) {
-    fmt::print("{}", arguments.json() ? jsonLine(result) : printable(text) + '\n');
-}
-
 /// Returns how many rows it changed.
 std::size_t record(const Arguments& arguments, const Corpus& corpus, const Rows& rows, Change change) {
     const Project& project = corpus.project();
@@ -46,7 +43,7 @@ std::size_t record(const Arguments& arguments, const Corpus& corpus, const Rows&
         text = fmt::format("Saved in {}: {}", journal.string(), describe(operation));
         std::ignore = addToJournal(journal, project.edits, std::move(operation));
     }
-    print(arguments, result, text);
+    printLine(arguments, result, text);
     return changed;
 }
 
@@ -97,7 +94,7 @@ void printPreview(const Arguments& arguments, const ReplacePreview& preview) {
         if (!arguments.json() && examples.size() <= kShownExamples)
             fmt::print("row {}\n  - {}\n  + {}\n", row, printable(before), printable(after));
     }
-    print(arguments, {{"rows", preview.rows.size()}, {"matches", preview.matches}, {"examples", examples}},
+    printLine(arguments, {{"rows", preview.rows.size()}, {"matches", preview.matches}, {"examples", examples}},
           fmt::format("Matches: {} in {}. Nothing was changed.", preview.matches,
                       counted(std::ssize(preview.rows), "row")));
 }
@@ -152,7 +149,7 @@ int step(const Arguments& arguments) {
     const Operation* operation = kUndoes ? edits.nextToUndo() : edits.nextToRedo();
     if (operation == nullptr) fail("{}: there is no edit to {}", project.source.string(), kUndoes ? "undo" : "redo");
     std::ignore = setUndone(journalToWrite(project.source), project.edits, operation->id, kUndoes);
-    print(arguments, {{"edit", describe(operation->change)}, {"rows", operation->rows.size()}},
+    printLine(arguments, {{"edit", describe(operation->change)}, {"rows", operation->rows.size()}},
           fmt::format("{}: {}", kUndoes ? "Undone" : "Redone", describe(*operation)));
     return 0;
 }
@@ -161,7 +158,7 @@ int list(const Arguments& arguments) {
     const SharedEdits edits = arguments.project().edits;
     Json result{{"journal", nullptr}, {"operations", Json::array()}, {"orphans", Json::array()}};
     if (!edits) {
-        print(arguments, result, "There are no edits.");
+        printLine(arguments, result, "There are no edits.");
         return 0;
     }
     const auto corpus = openToEdit(arguments);
@@ -175,7 +172,7 @@ int list(const Arguments& arguments) {
         result["orphans"] = orphansAsJson(*corpus);
     else
         printOrphans(*corpus, kShownOrphans);
-    print(arguments, result, "The journal is " + edits->journal.string());
+    printLine(arguments, result, "The journal is " + edits->journal.string());
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands/curate_find.h"
 
+#include "app/cli/open_corpus.h"
 #include "app/cli/stop_signals.h"
 #include "app/cli/terminal.h"
 #include "engine/base/json.h"
@@ -191,9 +192,7 @@ int listGroups(const Arguments& arguments) {
 std::shared_ptr<const Corpus> openWithAnyModel(const Project& project, MediaCheck check, const Job& job) {
     if (project.settings[setting::kModel].empty())
         printNote("No model is named, so tokens are counted as bytes and no row is too long.");
-    std::shared_ptr<const Corpus> corpus = Corpus::open(withAnyModel(project), check, job);
-    for (const std::string& warning : corpus->warnings()) printNote(warning);
-    return corpus;
+    return openCorpus(withAnyModel(project), check, job);
 }
 
 Command curateFindCommand() {

@@ -66,8 +66,7 @@ int mix(const Arguments& arguments) {
     const std::string name = arguments.text("--stage");
     Project project = openProject(arguments.text("DATA"));
     if (!name.empty()) project = withStageNamed(std::move(project), name);
-    const auto corpus = Corpus::open(arguments.overridden(project), MediaCheck::Pixels, job);
-    for (const std::string& warning : corpus->warnings()) printNote(warning);
+    const auto corpus = openCorpus(arguments.overridden(project), MediaCheck::Pixels, job);
     noteExcludedRows(*corpus);
     std::set<std::string> warned;
     for (int stage = 0; stage < std::ssize(project.stages); ++stage) {

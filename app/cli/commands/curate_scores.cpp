@@ -1,5 +1,6 @@
 #include "app/cli/commands/curate_scores.h"
 
+#include "app/cli/print_line.h"
 #include "app/cli/open_corpus.h"
 #include "app/cli/score_options.h"
 #include "app/cli/stop_signals.h"
@@ -73,10 +74,6 @@ int importFile(const Arguments& arguments) {
     return 0;
 }
 
-void print(const Arguments& arguments, const Json& forPrograms, std::string_view forPeople) {
-    fmt::print("{}", arguments.json() ? jsonLine(forPrograms) : printable(forPeople) + '\n');
-}
-
 int listColumns(const Arguments& arguments) {
     const std::filesystem::path folder = scoreFolderOf(arguments.project().source);
     if (arguments.has("--remove")) removeColumn(folder, arguments.text("--remove"));
@@ -84,13 +81,13 @@ int listColumns(const Arguments& arguments) {
     if (const std::string name = arguments.text("--unreadable"); arguments.has("--unreadable")) {
         requireColumn(folder, name);
         for (const auto& [row, cause, reply] : unreadableReplies(StoredColumn(*corpus, folder / name)))
-            print(arguments, {{"row", row}, {"cause", cause}, {"reply", reply}},
+            printLine(arguments, {{"row", row}, {"cause", cause}, {"reply", reply}},
                   fmt::format("row {}: {}: \"{}\"", row, cause, reply));
         return 0;
     }
     const std::vector<ColumnSummary> columns = summariseColumns(*corpus, folder);
     for (const ColumnSummary& column : columns)
-        print(arguments,
+        printLine(arguments,
               {{"column", column.name},
                {"scored", column.scored},
                {"unreadable", column.unreadable},
@@ -109,7 +106,7 @@ int writePrompts(const Arguments& arguments) {
         for (const std::string& domain : prompts.domains(criterion)) {
             const std::string file = prompts.fileOf(criterion, domain);
             if (!std::filesystem::exists(file)) prompts.write(criterion, domain, prompts.read(criterion, domain));
-            print(arguments, {{"criterion", criterion}, {"domain", domain}, {"file", file}}, file);
+            printLine(arguments, {{"criterion", criterion}, {"domain", domain}, {"file", file}}, file);
         }
     return 0;
 }

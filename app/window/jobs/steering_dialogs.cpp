@@ -34,8 +34,8 @@ QLineEdit& addLine(CommandDialog& dialog, const QString& label, const QString& p
 }
 
 /// Ticked if it applies, and else neither ticked nor shown.
-QCheckBox& addChoice(CommandDialog& dialog, bool applies, QString text) {
-    auto* box = new QCheckBox(text.replace(u'&', QStringLiteral("&&")), &dialog);
+QCheckBox& addChoice(CommandDialog& dialog, bool applies, const QString& text) {
+    auto* box = new QCheckBox(plainCaption(text), &dialog);
     box->setChecked(applies);
     if (applies) dialog.addField({}, box);
     box->setVisible(applies);

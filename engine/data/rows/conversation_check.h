@@ -9,7 +9,7 @@ namespace tilewright {
 
 struct CheckedConversation {
     ConversationSize size;
-    std::vector<Problem> problems; ///< none that excludes the row
+    std::vector<Problem> problems;
     PairSize pair;
 };
 
