@@ -32,7 +32,7 @@ std::vector<ArgumentSpec> withOrder(std::vector<ArgumentSpec> arguments) {
                       {"--limit", Optional, "N", "Score at most so many rows now"},
                       {"--retry", Flag, "", "Also take the rows that were answered without a score"},
                       {"--row-list", Optional, "FILE", "Only the rows whose numbers this file lists, one a line"},
-                      {"--store", Optional, "DIR", "The folder of scores; by default that of DATA"}});
+                      kStoreOption});
     return withRowChoice(std::move(arguments));
 }
 
@@ -76,14 +76,18 @@ Command judgeCommandOutline() {
         })};
 }
 
+std::filesystem::path scoreFolderToWrite(const Arguments& arguments, const Corpus& corpus) {
+    const std::filesystem::path given = arguments.text(kStoreOption.name);
+    return given.empty() ? scoreFolderToWrite(corpus.project().source) : given;
+}
+
 OtherScores otherScoresOf(const Arguments& arguments) {
     return choiceOf(arguments, kOthersOption.name, kOtherScoresNames, OtherScores::Refuse);
 }
 
 ScoreOrder scoreOrderOf(const Arguments& arguments, const std::shared_ptr<const Corpus>& corpus,
                         const std::string& usualColumn, const Job& job) {
-    ScoreOrder order{.folder = arguments.text("--store"),
-                     .column = arguments.has(kColumnOption.name) ? arguments.text(kColumnOption.name) : usualColumn,
+    ScoreOrder order{.column = arguments.has(kColumnOption.name) ? arguments.text(kColumnOption.name) : usualColumn,
                      .rows = chosenRows(arguments, corpus, job),
                      .others = otherScoresOf(arguments),
                      .retries = arguments.has("--retry"),
@@ -94,7 +98,7 @@ ScoreOrder scoreOrderOf(const Arguments& arguments, const std::shared_ptr<const 
     std::erase_if(order.rows,
                   [&](std::int64_t row) { return !isListed[row] || corpus->summary(row).fate == RowFate::Excluded; });
     if (order.rows.empty()) fail("{}: no usable row to score", corpus->project().source.string());
-    if (order.folder.empty()) order.folder = scoreFolderToWrite(corpus->project().source);
+    order.folder = scoreFolderToWrite(arguments, *corpus);
     return order;
 }
 

@@ -10,11 +10,14 @@ inline constexpr ArgumentSpec kColumnOption{"--column", ArgumentKind::Optional, 
 inline constexpr ArgumentSpec kOthersOption{
     "--others", ArgumentKind::Optional, "refuse|replace|keep",
     "What becomes of the column's scores if another model, prompt or file made them; by default refuse"};
+inline constexpr ArgumentSpec kStoreOption{"--store", ArgumentKind::Optional, "DIR",
+                                           "The folder of scores; by default that of DATA"};
 
 /// These lack only `run`.
 [[nodiscard]] Command lossCommandOutline();
 [[nodiscard]] Command judgeCommandOutline();
 
+[[nodiscard]] std::filesystem::path scoreFolderToWrite(const Arguments& arguments, const Corpus& corpus);
 [[nodiscard]] OtherScores otherScoresOf(const Arguments& arguments);
 /// Of the chosen rows, those that are neither excluded nor dropped.
 [[nodiscard]] ScoreOrder scoreOrderOf(const Arguments& arguments, const std::shared_ptr<const Corpus>& corpus,

@@ -5,7 +5,6 @@
 #include "engine/project/setting_list.h"
 #include "tests/app/user_job.h"
 
-#include <QClipboard>
 #include <QComboBox>
 #include <QPainter>
 #include <QPlainTextEdit>
@@ -122,12 +121,7 @@ private Q_SLOTS:
         fill(*m_window, "Pictures", pathText(at("tiles")));
         auto& prompt = named<QPlainTextEdit>(*m_window, "Prompt");
         QTest::keyClicks(&prompt, "What's its $colour?");
-        click(*prompt.window(), "Copy as Command");
-        waitUntil(*m_window, "the command", [] { return QGuiApplication::clipboard()->text().contains("import"); });
-        const QString path = "PATH=\"$0:$PATH\"; ";
-        QCOMPARE(QProcess::execute(
-                     "sh", {"-c", path + QGuiApplication::clipboard()->text(), pathText(installationFolder() / "bin")}),
-                 0);
+        runCopiedCommand(*prompt.window());
         fill(*m_window, "Save in", pathText(at("by-dialog")));
         click(*m_window, "Import");
         awaitText(*m_window, "Which model");

@@ -130,6 +130,26 @@ private Q_SLOTS:
         QCOMPARE(readScoreColumns(*document().corpus(), at("copy.json.scores")).size(), 1U);
     }
 
+    void theCopiedCommandsFillTheSameColumnsAndHoldNoKey() {
+        MockJudge judge;
+        const QDialog& dialog = openDialog();
+        aim(dialog, judge);
+        fill(dialog, "Key", "secret-of-the-test");
+        const QString variable = QStringLiteral("KEY_HTTP_127_0_0_1_%1").arg(judge.serverPort());
+        QVERIFY(runCopiedCommand(dialog, variable + "=from-the-shell ").contains("Scored 9 rows."));
+        QVERIFY(!QGuiApplication::clipboard()->text().contains("secret"));
+        QVERIFY(judge.requests.last().contains("Bearer from-the-shell"));
+        click(dialog, "Start");
+        awaitText(dialog, "Answered before: 10.");
+
+        writeFile(at("clip.csv"), "row,clip,other\n2,0.1,1\n4,0.9,0\n");
+        choose(dialog, "Score by", "file");
+        named<QWidget>(dialog, "File").findChild<QLineEdit*>()->setText(pathText(at("clip.csv")));
+        fill(dialog, "Field of the scores", "clip");
+        runCopiedCommand(dialog);
+        QCOMPARE(readScoreColumns(*document().corpus(), at("project.json.scores")).size(), 2U);
+    }
+
     void asksBeforeSendingPicturesFromElsewhere() {
         const Scratch elsewhere;
         writePicture(elsewhere / "private.png", {56, 56});

@@ -176,6 +176,8 @@ private Q_SLOTS:
         const QJsonObject expected =
             commandLine({"eval", pathText(m_run.path), "--held-out", "--max-new-tokens=30", "--out=" + pathText(file)});
         QCOMPARE(expected["rows"], kRows / 2);
+        const QJsonDocument copied = QJsonDocument::fromJson(runCopiedCommand(*m_window, {}, " --json").toUtf8());
+        QCOMPARE(copied["cer"], expected["cer"]);
         QVERIFY(cell(grades, 1, 0).startsWith("Untuned"));
         QCOMPARE(cell(grades, 0, 5), percent(expected["cer"]));
         QCOMPARE(cell(grades, 0, 7) + cell(grades, 1, 7), "100.0%0.0%");
@@ -231,6 +233,7 @@ private Q_SLOTS:
         waitUntil(*m_window, "the alternatives", [&bars] { return bars.accessibleDescription().count(u'\n') >= 5; });
         const QJsonObject expected = commandLine({"score", pathText(m_run.path), "--alternatives=5",
                                                   "--row=" + cell(named<ResultTable>(*m_window, "Loss by row"), 0, 0)});
+        QCOMPARE(runCopiedCommand(*m_window, {}, " --json").count("token_losses"), kRows);
         const TokenText& text = view.text();
         const int first = static_cast<int>(
             std::ranges::find_if(text.pieces, [](const TokenPiece& piece) { return piece.origin.supervised; }) -

@@ -17,6 +17,7 @@
 #include <QStandardPaths>
 #include <QTime>
 
+#include <algorithm>
 #include <deque>
 
 namespace tilewright {
@@ -119,19 +120,24 @@ void copyCommandLine(CommandMaker make, QWidget* window) {
                });
 }
 
-void offerCommandLine(QDialog& dialog, std::function<CommandMaker()> asFilledIn) {
-    auto* buttons = dialog.findChild<QDialogButtonBox*>();
-    QPushButton* copy = buttons->addButton(CommandLine::tr("Copy as Command"), QDialogButtonBox::ResetRole);
+QPushButton* commandLineButton(QPushButton& start, std::function<CommandMaker()> asFilledIn) {
+    auto* copy = new QPushButton(CommandLine::tr("Copy as Command"));
     copy->setAutoDefault(false);
     copy->setToolTip(CommandLine::tr("Copy the command line that does the same."));
-    for (QPushButton* button : buttons->findChildren<QPushButton*>()) {
-        if (!button->isDefault()) continue;
-        copy->setEnabled(button->isEnabled());
-        button->installEventFilter(new EnabledWith(copy));
-    }
-    QObject::connect(copy, &QPushButton::clicked, &dialog, [&dialog, asFilledIn = std::move(asFilledIn)] {
-        copyCommandLine(asFilledIn(), dialog.parentWidget() != nullptr ? dialog.parentWidget() : &dialog);
+    copy->setEnabled(start.isEnabled());
+    start.installEventFilter(new EnabledWith(copy));
+    QObject::connect(copy, &QPushButton::clicked, copy, [copy, asFilledIn = std::move(asFilledIn)] {
+        QWidget* opener = copy->window()->parentWidget(); // a dialog has no status bar
+        if (CommandMaker make = asFilledIn()) copyCommandLine(std::move(make), opener != nullptr ? opener : copy->window());
     });
+    return copy;
+}
+
+void offerCommandLine(QDialog& dialog, std::function<CommandMaker()> asFilledIn) {
+    auto* buttons = dialog.findChild<QDialogButtonBox*>();
+    const QList<QPushButton*> all = buttons->findChildren<QPushButton*>();
+    const auto start = std::ranges::find_if(all, &QPushButton::isDefault);
+    buttons->addButton(commandLineButton(start != all.end() ? **start : *all.front(), std::move(asFilledIn)), QDialogButtonBox::ResetRole);
 }
 
 void noteStartedJob(CommandMaker make, const QStringList& arguments) {

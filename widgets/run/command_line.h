@@ -10,6 +10,7 @@
 
 class QDialog;
 class QMenu;
+class QPushButton;
 class QWidget;
 
 namespace tilewright {
@@ -45,7 +46,9 @@ using CommandMaker = std::function<QStringList(const CommandFiles&)>;
 /// stay in the user's data folder.
 void copyCommandLine(CommandMaker make, QWidget* window);
 
-/// Adds a button that copies what `asFilledIn` returns. It is enabled while the dialog's default button is.
+/// Copies what `asFilledIn` returns, unless that is empty. It is enabled while `start` is.
+[[nodiscard]] QPushButton* commandLineButton(QPushButton& start, std::function<CommandMaker()> asFilledIn);
+/// Adds one that goes with the dialog's default button.
 void offerCommandLine(QDialog& dialog, std::function<CommandMaker()> asFilledIn);
 
 /// For addStartedJobs(), which lists the latest.

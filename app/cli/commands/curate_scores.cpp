@@ -59,7 +59,7 @@ int importFile(const Arguments& arguments) {
     const ScoreImportReport report = importScores(
         *corpus,
         {arguments.text("FILE"), arguments.text("--field"), arguments.text("--key"), arguments.text("--dataset")},
-        {.folder = scoreFolderToWrite(corpus->project().source),
+        {.folder = scoreFolderToWrite(arguments, *corpus),
          .column = arguments.text(kColumnOption.name),
          .others = otherScoresOf(arguments)},
         job);
@@ -128,7 +128,8 @@ std::vector<Command> curateScoreCommands() {
                        {"--key", Optional, "FIELD[=ROW_FIELD]", "Find the rows by this field instead of by \"row\""},
                        {"--dataset", Optional, "NAME", "Look in this dataset only, and count \"row\" within it"},
                        kColumnOption,
-                       kOthersOption},
+                       kOthersOption,
+                       kStoreOption},
          .run = importFile},
         {.name = "curate scores",
          .summary = "List the columns of scores, and what made them",

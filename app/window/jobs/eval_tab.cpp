@@ -81,7 +81,7 @@ EvalTab::EvalTab(const Document& document, Selection& selection, const ModelBox&
       m_mostTokens(new QSpinBox), m_evaluate(new QPushButton(tr("Evaluate"))),
       m_save(new QPushButton(tr("Save Predictions…"))), m_grades(new GradeTable), m_fields(new FieldTable),
       m_prediction(new PredictionView) {
-    layOut();
+    layOut(commandLineButton(*m_evaluate, [this, &models, &besides] { return commandFor(models.choice(), besides.choice()); }));
     connect(&document, &Document::projectChanged, this, [this, &document] {
         const bool hasValidation = !document.project().settings[setting::kValidation].empty();
         if (std::exchange(m_hasValidation, hasValidation) != hasValidation && source() < Source::File)
@@ -104,7 +104,7 @@ EvalTab::EvalTab(const Document& document, Selection& selection, const ModelBox&
     offerSource();
 }
 
-void EvalTab::layOut() {
+void EvalTab::layOut(QPushButton* copyCommand) {
     table().sortByColumn(kScoreColumn, Qt::AscendingOrder);
     m_source->setAccessibleName(tr("Rows to evaluate"));
     m_source->addItems(
@@ -121,6 +121,7 @@ void EvalTab::layOut() {
     controls().addWidget(m_mostTokens);
     controls().addWidget(m_evaluate);
     controls().addStretch();
+    controls().addWidget(copyCommand);
     controls().addWidget(m_save);
 
     auto* lists = new QSplitter(Qt::Vertical);
@@ -157,8 +158,7 @@ void EvalTab::offerSource() {
                                                         : source() != Source::File || !m_file->path().empty());
 }
 
-void EvalTab::evaluate(const ModelChoice& model, const ModelChoice& beside) {
-    clear();
+std::shared_ptr<EvalTab::Request> EvalTab::requestFor(const ModelChoice& model, const ModelChoice& beside) const {
     Request request{.data = document().project(),
                     .arguments = {option("max-new-tokens", QString::number(m_mostTokens->value()))},
                     .models = {model},
@@ -175,10 +175,23 @@ void EvalTab::evaluate(const ModelChoice& model, const ModelChoice& beside) {
             request.data = {.source = run};
         request.arguments << "--held-out";
     }
-    if (request.data.source.empty())
-        return status().showError(tr("No project is open; choose a data file or a folder."));
-    m_request = std::make_shared<Request>(std::move(request));
-    startNext();
+    if (!request.data.source.empty()) return std::make_shared<Request>(std::move(request));
+    status().showError(tr("No project is open; choose a data file or a folder."));
+    return nullptr;
+}
+
+void EvalTab::evaluate(const ModelChoice& model, const ModelChoice& beside) {
+    clear();
+    m_request = requestFor(model, beside);
+    if (m_request) startNext();
+}
+
+CommandMaker EvalTab::commandFor(const ModelChoice& model, const ModelChoice& beside) const {
+    const std::shared_ptr<const Request> request = requestFor(model, beside);
+    if (!request) return {};
+    return [request](const CommandFiles& files) {
+        return commandOn("eval", request->data, request->models.front(), files) + request->arguments;
+    };
 }
 
 void EvalTab::startNext() {

@@ -31,9 +31,12 @@ private:
     enum class Source : std::uint8_t { HeldOut, AllRows, File, Pictures };
     struct Request;
 
-    void layOut();
+    void layOut(QPushButton* copyCommand);
     [[nodiscard]] Source source() const;
     void offerSource();
+    /// Null if there is no data, which the status then says.
+    [[nodiscard]] std::shared_ptr<Request> requestFor(const ModelChoice& model, const ModelChoice& beside) const;
+    [[nodiscard]] CommandMaker commandFor(const ModelChoice& model, const ModelChoice& beside) const;
     void evaluate(const ModelChoice& model, const ModelChoice& beside);
     void startNext();
     void readResults();

@@ -61,6 +61,9 @@ ScoreTab::ScoreTab(const Document& document, Selection& selection, const ModelBo
     controls().addWidget(all);
     controls().addWidget(one);
     controls().addStretch();
+    controls().addWidget(commandLineButton(*all, [&document, &models] {
+        return commandOnProject({"score"}, document.project(), models.choice().arguments());
+    }));
     m_summary->setWordWrap(true);
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* detail = new QWidget;

@@ -3,6 +3,7 @@
 #include "app/window/document.h"
 #include "app/window/scores/column_list.h"
 #include "app/window/scores/prompt_dialog.h"
+#include "app/window/scores/score_command.h"
 #include "app/window/scores/score_form.h"
 #include "app/window/scores/score_keeper.h"
 #include "widgets/plain_text.h"
@@ -12,7 +13,6 @@
 #include <QDialogButtonBox>
 #include <QMessageBox>
 #include <QPushButton>
-#include <fmt/format.h>
 
 namespace tilewright {
 
@@ -28,6 +28,11 @@ ScoreDialog::ScoreDialog(const Document& document, ScoreKeeper& keeper, QWidget*
     layout->addWidget(m_columns, 1);
     for (QWidget* part : std::initializer_list<QWidget*>{m_form, m_status, buttons}) layout->addWidget(part);
     m_start->setDefault(true);
+    const auto asFilledIn = [this] {
+        std::optional<JudgeOrder> filledIn = order();
+        return filledIn ? commandFor(*std::move(filledIn)) : CommandMaker();
+    };
+    buttons->addButton(commandLineButton(*m_start, asFilledIn), QDialogButtonBox::ResetRole);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_start, &QPushButton::clicked, this, [this] { start(false); });
@@ -69,40 +74,34 @@ void ScoreDialog::offer(std::vector<std::int64_t> selected, std::vector<std::int
     raise();
 }
 
-void ScoreDialog::start(bool allowsOutsideMedia) {
-    if (m_document.state() != Document::State::Ready) return m_status->showError(tr("The data has not loaded yet."));
-    if (const QString gap = m_form->gap(*m_document.corpus()); !gap.isEmpty()) return m_status->showError(gap);
-    JudgeOrder order = m_form->order(*m_document.corpus());
+std::optional<JudgeOrder> ScoreDialog::order() {
     try {
+        const QString gap = m_document.state() != Document::State::Ready ? tr("The data has not loaded yet.")
+                                                                         : m_form->gap(*m_document.corpus());
+        if (!gap.isEmpty()) fail("{}", gap.toStdString());
+        if (m_form->source() == ScoreSource::Server) std::ignore = m_form->server().maker(); // refuses a bad address
+        JudgeOrder order = m_form->order(*m_document.corpus());
         order.folder = m_keeper.folderToWrite();
+        return order;
     } catch (const std::exception& error) {
-        return m_status->showError(toQString(error.what()));
+        m_status->showError(toQString(error.what()));
+        return std::nullopt;
     }
-    if (m_form->source() == ScoreSource::Imported)
-        importFile(std::move(order));
-    else if (m_form->source() == ScoreSource::Server)
-        askServer(std::move(order), allowsOutsideMedia);
-    else
-        runEngine(std::move(order));
 }
 
-void ScoreDialog::runEngine(JudgeOrder order) {
-    const bool isLoss = m_form->source() == ScoreSource::Loss;
-    QStringList options{option("store", pathArgument(order.folder)), option("column", toQString(order.column)),
-                        option("others", toQString(kOtherScoresNames.at(static_cast<std::size_t>(order.others))))};
-    if (order.retries) options << "--retry";
-    if (!m_form->model().isEmpty()) options << option(isLoss ? "model" : "judge", m_form->model());
-    if (!isLoss)
-        options << option("for", toQString(order.criterion))
-                << option("pictures", toQString(kJudgedMediaNames.at(static_cast<std::size_t>(order.media))))
-                << option("max-new-tokens", QString::number(m_form->server().mostTokens));
-    m_engine.start(tr("Loading the model"), [=, project = m_document.corpus()->project(),
-                                             rows = std::move(order.rows)](const CommandFiles& files) {
-        writeFile(files / "rows", fmt::to_string(fmt::join(rows, "\n")));
-        return QStringList{"curate", isLoss ? "loss" : "judge", pathArgument(files.snapshot(project)),
-                           option("row-list", pathArgument(files / "rows"))} +
-               options;
-    });
+CommandMaker ScoreDialog::commandFor(JudgeOrder order) const {
+    return scoreCommand(*m_form, std::move(order), m_document.corpus()->project());
+}
+
+void ScoreDialog::start(bool allowsOutsideMedia) {
+    std::optional<JudgeOrder> filledIn = order();
+    if (!filledIn) return;
+    if (m_form->source() == ScoreSource::Imported)
+        importFile(*std::move(filledIn));
+    else if (m_form->source() == ScoreSource::Server)
+        askServer(*std::move(filledIn), allowsOutsideMedia);
+    else
+        m_engine.start(tr("Loading the model"), commandFor(*std::move(filledIn)));
 }
 
 void ScoreDialog::askServer(JudgeOrder order, bool allowsOutsideMedia) {

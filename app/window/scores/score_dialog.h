@@ -27,8 +27,10 @@ Q_SIGNALS:
     void filterRequested(const QString& filter);
 
 private:
+    /// Nothing if the form is not ready, which the status then says.
+    [[nodiscard]] std::optional<JudgeOrder> order();
+    [[nodiscard]] CommandMaker commandFor(JudgeOrder order) const;
     void start(bool allowsOutsideMedia);
-    void runEngine(JudgeOrder order);
     void askServer(JudgeOrder order, bool allowsOutsideMedia);
     void importFile(JudgeOrder order);
     void confirmOutsideMedia(const QString& finding);
