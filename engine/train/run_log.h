@@ -16,6 +16,10 @@ public:
 
     void append(const StepMetrics& metrics, const StepRecord& record, std::span<const SampleGeneration> generations,
                 std::uint64_t tokenLossCapBytes);
+    /// That of the last step, if it validated.
+    [[nodiscard]] std::optional<double> validationLoss() const { return m_extent.validationLoss; }
+    /// For a stage that ends without its last steps. The loss is in no step's line, and only `end`'s checkpoint has it.
+    void skipTo(RunPoint end, double validationLoss) { m_extent = {.last = end, .validationLoss = validationLoss}; }
     /// Puts the records on disk, for a checkpoint to refer to. Throws if a step could not be written whole.
     [[nodiscard]] RecordExtent sync();
 

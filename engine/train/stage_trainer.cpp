@@ -123,6 +123,7 @@ private:
         if (span == 0) {
             m_observer.onNote(fmt::format("stage {} ends after step {}: the rest had only dropped rows", m_plan.name,
                                           m_progress.step));
+            report.closeStage();
             m_progress.step = m_plan.length.steps;
             m_helm.reached({m_progress.stage, m_progress.step});
             return;

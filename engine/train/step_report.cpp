@@ -94,6 +94,16 @@ void StepReport::add(StepMetrics metrics, const StepWork& work, const PerPart<st
     m_recordingSeconds = std::chrono::duration<double>(Clock::now() - began).count();
 }
 
+void StepReport::closeStage() {
+    if (m_lastStep == 0 || m_log->validationLoss()) return;
+    StepMetrics metrics;
+    attempt(m_lastStep, "validation loss", [&](const Job& job) { m_objective->validate(metrics, job); });
+    if (!metrics.validationLoss) return;
+    const double loss = *metrics.validationLoss;
+    m_log->skipTo({m_stage.progress.stage, m_stage.plan().length.steps}, loss);
+    m_observer->onNote(fmt::format("stage {} ends with a validation loss of {:.4f}", m_stage.plan().name, loss));
+}
+
 void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record, const StepWork& work) const {
     const Device& device = m_stage.model.device();
     const auto flopsOf = [&](const SampleShape& shape) {

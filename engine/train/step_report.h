@@ -15,6 +15,8 @@ public:
     /// After the update. Throws Error once too many steps were not finite.
     void add(StepMetrics metrics, const StepWork& work, const PerPart<std::optional<double>>& partNorms,
              bool endsStage);
+    /// When drops have left the stage no more rows: validates its last step, unless that has been done.
+    void closeStage();
     /// Whether the last step's validation loss is one of the best, so that its weights should be saved.
     [[nodiscard]] bool isWorthSaving() const { return m_isWorthSaving; }
 

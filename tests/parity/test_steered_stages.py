@@ -76,3 +76,17 @@ def test_a_stage_whose_last_steps_are_dropped_validates_its_last_step(tmp_path):
     tilewright("train", branch, "--resume")
     assert [(line["step"], "val_loss" in line) for line in lines_of(branch)] == [(1, False), (2, True)]
     assert (branch / "best").exists()
+
+
+def test_a_drop_that_ends_a_stage_at_once_validates_its_last_checkpoint(tmp_path):
+    stages = [{"stage": "2", "steps": 3, "lr": 0.01}]
+    project = small_project(tmp_path, stages, repeats=1, val="text.jsonl", pack_tokens=80, save_every=1)
+    often, run, branch = tmp_path / "often", tmp_path / "run", tmp_path / "branch"
+    tilewright("train", project, "--out", often, "--val-every", 1)
+    tilewright("train", project, "--out", run, "--val-every", 100)
+    rows = ",".join(str(row) for pack in lines_of(run, "samples.jsonl")[-1]["packs"] for row in pack)
+    tilewright("branch", run, "--out", branch, "--from", "2:2", "--drop-rows", rows)
+    assert "ends with a validation loss" in tilewright("train", branch, "--resume").stderr
+    assert lines_of(branch) == lines_of(run)[:2]
+    best = json.loads((branch / "best/progress.json").read_text())
+    assert (best["stage_is_done"], best["val_loss"]) == (True, pytest.approx(lines_of(often)[1]["val_loss"]))
