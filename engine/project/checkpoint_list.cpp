@@ -57,14 +57,18 @@ std::vector<CheckpointInfo> bestFirst(std::span<const CheckpointInfo> checkpoint
     return ranked;
 }
 
+std::vector<CheckpointInfo> bestToKeep(std::span<const CheckpointInfo> checkpoints, const Settings& settings) {
+    std::vector<CheckpointInfo> ranked = bestFirst(checkpoints);
+    ranked.resize(std::min<std::size_t>(ranked.size(), std::max(settings[setting::kKeepBest], 1)));
+    return ranked;
+}
+
 void pruneCheckpoints(const RunFolder& run, const Settings& settings) {
     const int last = settings[setting::kKeepLast];
     for (const fs::directory_entry& entry : fs::directory_iterator(run.checkpoints()))
         if (entry.path().filename().string().starts_with('.')) fs::remove_all(entry.path());
     const std::vector<CheckpointInfo> all = listCheckpoints(run);
-    std::vector<CheckpointInfo> ranked = bestFirst(all);
-    // The link's target stays even where no best one is asked for.
-    ranked.resize(std::min<std::size_t>(ranked.size(), std::max(settings[setting::kKeepBest], 1)));
+    const std::vector<CheckpointInfo> ranked = bestToKeep(all, settings);
     if (!ranked.empty()) linkBest(run, ranked.front().path);
     for (const CheckpointInfo& old : std::span(all).first(all.size() - std::min<std::size_t>(all.size(), last))) {
         if (old.endsStage || old.isPinned || std::ranges::count(ranked, old.id, &CheckpointInfo::id) > 0) continue;

@@ -26,6 +26,10 @@ struct CheckpointInfo {
 /// By rising validation loss, those of the last stage that has any: the losses of two stages do not compare.
 [[nodiscard]] std::vector<CheckpointInfo> bestFirst(std::span<const CheckpointInfo> checkpoints);
 
+/// The first of bestFirst() that `settings` keep. One stays even where none is asked for, as the target of RUN/best.
+[[nodiscard]] std::vector<CheckpointInfo> bestToKeep(std::span<const CheckpointInfo> checkpoints,
+                                                     const Settings& settings);
+
 /// Points RUN/best at the best checkpoint. Then removes all but the stage ends, the pinned, and the newest and best
 /// that `settings` keep, and whatever a save that was cut short has left.
 void pruneCheckpoints(const RunFolder& run, const Settings& settings);

@@ -2,19 +2,18 @@
 
 #include "engine/base/error.h"
 #include "engine/base/file_sharing.h"
+#include "engine/project/checkpoint_list.h"
 #include "engine/project/journal_place.h"
+#include "engine/project/project.h"
 #include "engine/project/record_extent.h"
 #include "engine/project/steering.h"
 
+#include <algorithm>
 #include <fstream>
 
 namespace tilewright {
 namespace fs = std::filesystem;
 namespace {
-
-bool endsStage(const fs::path& checkpoint, std::span<const PlannedStage> stages) {
-    return normalised(RunFolder::pointOf(checkpoint), stages).step == 0;
-}
 
 /// Empty for the start of the run.
 fs::path lastCheckpointUpTo(const RunFolder& run, std::span<const PlannedStage> stages, RunPoint wanted) {
@@ -65,6 +64,19 @@ void pin(const fs::path& checkpoint) {
     const std::ofstream mark(RunFolder::pinOf(checkpoint));
 }
 
+/// `start`, and of those before it the ends of stages and the best.
+std::vector<fs::path> checkpointsToInherit(const RunFolder& parent, const fs::path& start, const Settings& settings) {
+    std::vector<CheckpointInfo> history = listCheckpoints(parent);
+    std::erase_if(history, [&](const CheckpointInfo& checkpoint) { return checkpoint.path > start; });
+    const std::vector<CheckpointInfo> best = bestToKeep(history, settings);
+    std::vector<fs::path> inherited{start};
+    for (const CheckpointInfo& earlier : history)
+        if (earlier.path != start &&
+            (earlier.endsStage || std::ranges::count(best, earlier.id, &CheckpointInfo::id) > 0))
+            inherited.push_back(earlier.path);
+    return inherited;
+}
+
 } // namespace
 
 RunPoint branchRun(const RunFolder& parent, const RunFolder& branch, const BranchRequest& request) {
@@ -91,13 +103,15 @@ RunPoint branchRun(const RunFolder& parent, const RunFolder& branch, const Branc
     fs::create_directory(run.checkpoints());
     if (!start.empty()) {
         pin(start);
-        for (const fs::path& checkpoint : parent.savedCheckpoints())
-            if (checkpoint == start || (checkpoint < start && endsStage(checkpoint, status.stages)))
-                linkFolder(checkpoint, run.checkpoints() / checkpoint.filename());
+        const Settings settings = openProject(run.projectFile()).settings;
+        for (const fs::path& checkpoint : checkpointsToInherit(parent, start, settings)) {
+            linkFolder(checkpoint, run.checkpoints() / checkpoint.filename());
+            if (!fs::exists(checkpoint)) fail("{}: was pruned just now; try again", checkpoint.string());
+        }
         copyReferenceScores(parent, run, point);
         copyRecords(parent, run, start);
-        if (!fs::exists(start)) fail("{}: was pruned just now; try again", start.string());
         pin(run.checkpoints() / start.filename());
+        pruneCheckpoints(run, settings); // for the link to the best
     }
     staged.commit();
     return point;

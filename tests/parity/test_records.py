@@ -134,6 +134,13 @@ def test_the_best_checkpoint_stays_and_serves_as_a_model(tmp_path):
         [score] = results("score", "val.jsonl", "--model", model, "--dtype", "float32", cwd=tmp_path)
         assert score["loss"] == pytest.approx(best["val_loss"], abs=1e-4)
 
+    parent, branch = tmp_path / "parent", tmp_path / "branch"
+    tilewright("train", project, "--out", parent, "--val-every", 2, "--save-every", 39)
+    assert results("branch", parent, "--out", branch)[0]["step"] == 39
+    assert (branch / "best").readlink() == (run / "best").readlink()
+    tilewright("train", branch, "--resume")
+    assert (branch / "best/weights.safetensors").samefile(parent / "best/weights.safetensors")
+
 
 def test_a_planted_row_is_found_from_its_spike(tmp_path):
     stages = [{"stage": "2", "steps": 120, "lr": 0.02}]
