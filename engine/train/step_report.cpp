@@ -121,7 +121,7 @@ void StepReport::addUsage(StepMetrics& metrics, const StepRecord& record, const 
     metrics.flops = flops;
     if (const std::optional<double> peak = peakFlops(device.name); peak && device.dtype == at::kBFloat16)
         metrics.peakShare = flops / (metrics.seconds * *peak * m_stage.plan().memory.share.ranks);
-    metrics.memoryBytes = peakTensorBytes(device);
+    metrics.memoryBytes = std::max(peakTensorBytes(device), work.peakBytes);
 }
 
 /// A failure here is told, and does not end the run. A stop waits only a little, since the save comes after this.

@@ -9,8 +9,9 @@ struct StepWork {
     std::vector<SampleLoss> samples;
     std::vector<std::size_t> packSizes; ///< how many of `samples` each pack had
     DataPosition after;
-    double waitSeconds = 0; ///< for the loader
-    int shortages = 0;      ///< how often memory ran out, and the step began again
+    double waitSeconds = 0;     ///< for the loader
+    int shortages = 0;          ///< how often memory ran out, and the step began again
+    std::int64_t peakBytes = 0; ///< of several ranks: the most that any one's tensors took
 };
 
 /// Loads the packs of one step after another, and sums each step's gradient.

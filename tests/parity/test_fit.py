@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from harness import json_lines, results, tilewright
-from small_runs import checkpoints_of, lines_of, write_rows
+from small_runs import checkpoints_of, lines_of, small_project, write_rows
 
 
 @pytest.fixture(scope="module")
@@ -56,13 +56,26 @@ def test_the_plan_is_within_a_tenth_of_what_the_run_takes(demo, tmp_path, stage,
 
 
 def test_the_plan_is_for_a_ranks_share_of_a_pack(demo, tmp_path):
-    """On rows of one size, since the metrics have the peak of rank 0 alone."""
+    """On rows of one size, so that no step is much fuller than another."""
     rows = json_lines(demo[0].read_text())
     write_rows(demo[0].with_name("short.jsonl"), [row for number, row in enumerate(rows) if number % 10])
     options = [demo[0].with_name("short.jsonl"), *demo[1:], "--stage", "2", "--dtype", "float32", "--steps", 3]
     plan = results("train", *options, "--ranks", 2, "--set", "sample_rows=0", "--out", tmp_path / "run")[0]
     peak = max(line["memory_bytes"] for line in lines_of(tmp_path / "run"))
     assert plan["stages"][0]["memory_bytes"]["total"] == pytest.approx(peak, rel=0.1)
+
+
+def test_the_metrics_have_the_memory_of_the_fullest_rank(tmp_path):
+    """Rank 0 is dealt the longest row, and rank 1 all the others."""
+    settings = {"datasets": {"text": {"annotation": "text.jsonl"}}, "pack_tokens": 2000, "sample_rows": 0}
+    project = small_project(tmp_path, [{"stage": "2", "steps": 1}], **settings)
+    peaks = []
+    for lengths in [[102, 101], [102, 101, 100]]:
+        turns = [[{"from": "human", "value": "what"}, {"from": "gpt", "value": "ZQ#" * count}] for count in lengths]
+        write_rows(tmp_path / "text.jsonl", [{"conversations": pair} for pair in turns])
+        tilewright("train", project, "--out", tmp_path / f"run{len(lengths)}", "--ranks", 2)
+        peaks.append(lines_of(tmp_path / f"run{len(lengths)}")[0]["memory_bytes"])
+    assert peaks[1] > 1.2 * peaks[0]
 
 
 def test_a_step_that_runs_out_is_redone_to_the_same_gradient(demo, tmp_path):

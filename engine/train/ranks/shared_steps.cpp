@@ -1,5 +1,7 @@
 #include "engine/train/ranks/shared_steps.h"
 
+#include "engine/ops/tensor_memory.h"
+
 #include <algorithm>
 
 namespace tilewright {
@@ -29,6 +31,7 @@ StepWork SharedSteps::next() {
 
 void SharedSteps::follow(Message& order) {
     while (order.take<bool>()) enqueue({SharedPacks(order), order.take<std::vector<std::int64_t>>()});
+    resetPeakTensorBytes(m_stage.model.device()); // on rank 0 the step's report does
     std::ignore = runStep();
 }
 
@@ -70,6 +73,7 @@ StepWork SharedSteps::runStep() {
     work.packSizes = std::move(step.packSizes);
     work.after = step.after;
     work.waitSeconds = std::ranges::max(m_ranks->exchange(work.waitSeconds));
+    work.peakBytes = std::ranges::max(m_ranks->exchange(peakTensorBytes(m_stage.model.device())));
     return work;
 }
 
