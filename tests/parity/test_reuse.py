@@ -138,6 +138,21 @@ def test_the_result_does_not_depend_on_what_the_cache_holds(tmp_path, heavy_mode
     assert figures_of(runs.train("--set", "feature_cache=0")) == pytest.approx(figures_of(cold), rel=0.02)
 
 
+def test_a_resumed_run_equals_an_unbroken_one_with_or_without_its_features(tmp_path, heavy_model):
+    runs = Runs(tmp_path, heavy_model)
+    whole = runs.train("--epochs", 2, "--save-every", 1, "--keep-last", 99)
+    for cache in ["full", "empty"]:
+        assert len(runs.files()) == 8
+        if cache == "empty":
+            shutil.rmtree(tmp_path / "cache/features")
+        run = shutil.copytree(whole, tmp_path / cache, symlinks=True)
+        for later in checkpoints_of(run)[1:]:
+            shutil.rmtree(later)
+        tilewright("train", run, "--resume")
+        assert runs.files()
+        assert (weights_of(run), figures_of(run)) == (weights_of(whole), figures_of(whole))
+
+
 def test_other_pixels_or_another_encoder_never_meet_old_features(tmp_path, heavy_model):
     runs = Runs(tmp_path, heavy_model)
     runs.train("--set", "data_augment=true")
