@@ -9,6 +9,7 @@
 #include "engine/ops/kernel_checks.h"
 #include "engine/project/adapter_folder.h"
 #include "engine/project/precision_settings.h"
+#include "engine/project/preference_settings.h"
 #include "engine/project/setting_list.h"
 #include "engine/project/tuning_settings.h"
 #include "engine/train/fit/disk_plan.h"
@@ -17,6 +18,7 @@
 #include "engine/train/ranks/rank_place.h"
 #include "engine/train/recipe.h"
 #include "engine/train/scaling.h"
+#include "engine/train/steered_rows.h"
 
 namespace tilewright {
 namespace {
@@ -47,7 +49,8 @@ void noteIfTooShort(const StagePlan& plan, const TrainingObserver& observer) {
             "stage {} is too short to learn much; more --epochs or fewer --pack-tokens give it more steps", plan.name));
 }
 
-StagePlan planStage(const Preparation& prepared, int stage, const PartPlans& before, const TrainingObserver& observer) {
+StagePlan planStage(const Preparation& prepared, int stage, const PartPlans& before,
+                    const std::optional<RunFolder>& resumed, const TrainingObserver& observer) {
     const Corpus& corpus = *prepared.corpus;
     const ModelConfig& config = prepared.base.config;
     const StageSpec& spec = corpus.project().stages[stage];
@@ -65,7 +68,12 @@ StagePlan planStage(const Preparation& prepared, int stage, const PartPlans& bef
         fail("stage {} would learn nothing: {}. For text alone use --stage finetune", spec.name,
              hasImages ? "every part is frozen" : "its rows have no images and its decoder is frozen");
 
-    plan.memory = fitStage(prepared, stage, plan, before, epoch, observer.job);
+    // The steps stay as the run began, but only the rows that it will still read need memory.
+    const Steering steering = resumed ? steeringAhead(*resumed, stage) : Steering();
+    Preparation edited = prepared;
+    if (resumed) edited.corpus = withLaterEdits(prepared.corpus, *resumed, steering.journal, observer.job);
+    const RowSieve sieve = sieveOf(steering, corpus, *edited.corpus, setting::trainsOnPairs(plan.settings));
+    plan.memory = fitStage(edited, stage, plan, before, epoch, sieve, observer.job);
     return plan;
 }
 
@@ -110,7 +118,7 @@ std::vector<Preparation> prepare(const Project& project, const std::optional<Run
             legs.back().firstStage = stage;
             parts = {}; // the encoder's adapters are merged as it is carried over
         }
-        parts = summary.stages.emplace_back(planStage(legs.back(), stage, parts, observer)).parts;
+        parts = summary.stages.emplace_back(planStage(legs.back(), stage, parts, resumed, observer)).parts;
     }
     summary.disk = planDisk(legs, summary.stages);
     for (Preparation& leg : legs) {

@@ -1,5 +1,7 @@
 #include "engine/train/steered_rows.h"
 
+#include "engine/project/checkpoint_list.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,6 +31,13 @@ RowSieve sieveOf(const Steering& steering, const Corpus& planned, const Corpus& 
         if (trainsOnPairs) return std::nullopt;
         return now.load - Load{.tokens = now.rejectedTokens};
     };
+}
+
+Steering steeringAhead(const RunFolder& run, int stage) {
+    RunPoint point{.stage = stage};
+    for (const CheckpointInfo& saved : listCheckpoints(run))
+        point = std::max(point, saved.endsStage ? RunPoint{.stage = saved.id.stage + 1} : saved.id);
+    return steeringAt(readEvents(run), point);
 }
 
 std::string describeLaterEdits(const Corpus& planned, const Corpus& edited, bool trainsOnPairs) {

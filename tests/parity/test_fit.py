@@ -106,6 +106,17 @@ def test_a_step_that_runs_out_is_redone_to_the_same_gradient(demo, tmp_path):
                 assert line[figure] == pytest.approx(roomy[figure], rel=1e-4)
 
 
+def test_rows_that_a_run_has_dropped_need_no_memory(demo, tmp_path):
+    options = [*demo, "--stage", "2", "--dtype", "float32", "--steps", 3, "--set", "sample_rows=0"]
+    refusal = tilewright("train", *options, *limit(1000), "--dry-run", status=1).stderr
+    tight = limit(float(re.search(r"at least ([\d.]+) MB", refusal)[1]) * 1e6 - 2e5)
+    tilewright("train", *options, "--out", tmp_path / "run")
+    tilewright("branch", tmp_path / "run", "--out", tmp_path / "branch", "--from", "start")
+    assert "largest row" in tilewright("train", tmp_path / "branch", "--resume", *tight, status=1).stderr
+    tilewright("steer", tmp_path / "branch", "--drop-rows", "0,10,20,30,40,50")
+    tilewright("train", tmp_path / "branch", "--resume", *tight)
+
+
 def test_a_refusal_names_settings_that_fit(demo, tmp_path):
     options = [*demo, "--stage", "2", "--dtype", "float32", "--steps", 3]
     state = plan_of(*options)["stages"][0]["state_bytes"]

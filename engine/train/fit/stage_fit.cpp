@@ -73,12 +73,14 @@ private:
 };
 
 /// With their groups, and as they are dealt out if there are several ranks.
-std::vector<PackOrder> packsOfStep(const StageDemand& demand, const EpochPlan& epoch, std::int64_t firstPack) {
+std::vector<PackOrder> packsOfStep(const StageDemand& demand, const EpochPlan& epoch, const RowSieve& sieve,
+                                   std::int64_t firstPack) {
     std::vector<PackOrder> packs(
         std::min<std::int64_t>(demand.plan.length.packsPerStep, epoch.packs.packCount() - firstPack));
     for (std::int64_t index = firstPack; PackOrder& pack : packs) {
         for (const std::uint32_t member : epoch.packs.pack(index++))
-            pack.samples.push_back({.row = epoch.samples[member].row, .copy = epoch.samples[member].copy});
+            if (sieve(epoch.samples[member].row, {}))
+                pack.samples.push_back({.row = epoch.samples[member].row, .copy = epoch.samples[member].copy});
         pack.groupSizes = groupSizesIn(pack.samples, *demand.corpus);
     }
     if (demand.ranks == 1) return packs;
@@ -118,12 +120,15 @@ void addPack(StageMemory& memory, const MemoryPlan& plan, std::vector<PlannedRow
 } // namespace
 
 StageMemory fitStage(const Preparation& prepared, int stage, const StagePlan& plan, const PartPlans& before,
-                     const EpochPlan& epoch, const Job& job) {
+                     const EpochPlan& epoch, const RowSieve& sieve, const Job& job) {
     const Corpus& corpus = *prepared.corpus;
+    std::vector<RowCopy> kept;
+    for (const RowCopy& use : epoch.samples)
+        if (sieve(use.row, {})) kept.push_back(use);
     const StageDemand demand{.device = &prepared.device,
                              .config = &prepared.base.config,
                              .corpus = prepared.corpus,
-                             .rows = epoch.samples,
+                             .rows = kept,
                              .plan = plan,
                              .pairs = setting::trainsOnPairs(plan.settings),
                              .ranks = placeAmongRanks(corpus.settings()).size,
@@ -142,7 +147,7 @@ StageMemory fitStage(const Preparation& prepared, int stage, const StagePlan& pl
     const std::int64_t packs = std::min(epoch.packs.packCount(), plan.length.steps * plan.length.packsPerStep);
     SharedBeginnings beginnings(demand);
     for (std::int64_t first = 0; first < packs; first += plan.length.packsPerStep) {
-        for (const PackOrder& pack : packsOfStep(demand, epoch, first)) {
+        for (const PackOrder& pack : packsOfStep(demand, epoch, sieve, first)) {
             std::vector<PlannedRow> rows;
             for (auto sample = pack.samples.begin(); const std::size_t size : pack.groupSizes)
                 for (std::size_t member = 0; member < size; ++member, ++sample)
