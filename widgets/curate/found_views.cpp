@@ -1,9 +1,9 @@
 #include "widgets/curate/found_views.h"
 
-#include "widgets/plain_text.h"
 #include "widgets/curate/wall_view.h"
 #include "widgets/edits/review_bar.h"
 #include "widgets/panel_parts.h"
+#include "widgets/plain_text.h"
 #include "widgets/selection.h"
 
 #include <QHeaderView>

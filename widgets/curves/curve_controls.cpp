@@ -74,11 +74,10 @@ CurveControls::CurveControls()
 void CurveControls::fillPlotsMenu() {
     m_plots->clear();
     const auto addChoice = [this](const QString& text, bool isOn, const auto& choose) {
-        QAction* action =
-            m_plots->addAction(plainCaption(text), this, [this, choose](bool isChosen) {
-                choose(isChosen);
-                Q_EMIT changed();
-            });
+        QAction* action = m_plots->addAction(plainCaption(text), this, [this, choose](bool isChosen) {
+            choose(isChosen);
+            Q_EMIT changed();
+        });
         action->setCheckable(true);
         action->setChecked(isOn);
         return action;

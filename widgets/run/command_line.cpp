@@ -128,7 +128,8 @@ QPushButton* commandLineButton(QPushButton& start, std::function<CommandMaker()>
     start.installEventFilter(new EnabledWith(copy));
     QObject::connect(copy, &QPushButton::clicked, copy, [copy, asFilledIn = std::move(asFilledIn)] {
         QWidget* opener = copy->window()->parentWidget(); // a dialog has no status bar
-        if (CommandMaker make = asFilledIn()) copyCommandLine(std::move(make), opener != nullptr ? opener : copy->window());
+        if (CommandMaker make = asFilledIn())
+            copyCommandLine(std::move(make), opener != nullptr ? opener : copy->window());
     });
     return copy;
 }
@@ -137,7 +138,8 @@ void offerCommandLine(QDialog& dialog, std::function<CommandMaker()> asFilledIn)
     auto* buttons = dialog.findChild<QDialogButtonBox*>();
     const QList<QPushButton*> all = buttons->findChildren<QPushButton*>();
     const auto start = std::ranges::find_if(all, &QPushButton::isDefault);
-    buttons->addButton(commandLineButton(start != all.end() ? **start : *all.front(), std::move(asFilledIn)), QDialogButtonBox::ResetRole);
+    buttons->addButton(commandLineButton(start != all.end() ? **start : *all.front(), std::move(asFilledIn)),
+                       QDialogButtonBox::ResetRole);
 }
 
 void noteStartedJob(CommandMaker make, const QStringList& arguments) {

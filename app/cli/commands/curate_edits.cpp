@@ -1,8 +1,8 @@
 #include "app/cli/commands/curate_edits.h"
 
-#include "app/cli/print_line.h"
 #include "app/cli/open_corpus.h"
 #include "app/cli/orphan_report.h"
+#include "app/cli/print_line.h"
 #include "app/cli/row_choice.h"
 #include "app/cli/terminal.h"
 #include "engine/base/json.h"
@@ -95,8 +95,8 @@ void printPreview(const Arguments& arguments, const ReplacePreview& preview) {
             fmt::print("row {}\n  - {}\n  + {}\n", row, printable(before), printable(after));
     }
     printLine(arguments, {{"rows", preview.rows.size()}, {"matches", preview.matches}, {"examples", examples}},
-          fmt::format("Matches: {} in {}. Nothing was changed.", preview.matches,
-                      counted(std::ssize(preview.rows), "row")));
+              fmt::format("Matches: {} in {}. Nothing was changed.", preview.matches,
+                          counted(std::ssize(preview.rows), "row")));
 }
 
 int replace(const Arguments& arguments) {
@@ -150,7 +150,7 @@ int step(const Arguments& arguments) {
     if (operation == nullptr) fail("{}: there is no edit to {}", project.source.string(), kUndoes ? "undo" : "redo");
     std::ignore = setUndone(journalToWrite(project.source), project.edits, operation->id, kUndoes);
     printLine(arguments, {{"edit", describe(operation->change)}, {"rows", operation->rows.size()}},
-          fmt::format("{}: {}", kUndoes ? "Undone" : "Redone", describe(*operation)));
+              fmt::format("{}: {}", kUndoes ? "Undone" : "Redone", describe(*operation)));
     return 0;
 }
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands/curate_scores.h"
 
-#include "app/cli/print_line.h"
 #include "app/cli/open_corpus.h"
+#include "app/cli/print_line.h"
 #include "app/cli/score_options.h"
 #include "app/cli/stop_signals.h"
 #include "app/cli/terminal.h"
@@ -82,20 +82,20 @@ int listColumns(const Arguments& arguments) {
         requireColumn(folder, name);
         for (const auto& [row, cause, reply] : unreadableReplies(StoredColumn(*corpus, folder / name)))
             printLine(arguments, {{"row", row}, {"cause", cause}, {"reply", reply}},
-                  fmt::format("row {}: {}: \"{}\"", row, cause, reply));
+                      fmt::format("row {}: {}: \"{}\"", row, cause, reply));
         return 0;
     }
     const std::vector<ColumnSummary> columns = summariseColumns(*corpus, folder);
     for (const ColumnSummary& column : columns)
         printLine(arguments,
-              {{"column", column.name},
-               {"scored", column.scored},
-               {"unreadable", column.unreadable},
-               {"mean", column.scored > 0 ? Json(column.mean) : Json()},
-               {"makers", column.makers}},
-              fmt::format("{}: {} of {} rows, {}{} answered without a score ({})", column.name, column.scored,
-                          corpus->rowCount(), column.scored > 0 ? fmt::format("mean {:.3g}, ", column.mean) : "",
-                          column.unreadable, column.madeBy()));
+                  {{"column", column.name},
+                   {"scored", column.scored},
+                   {"unreadable", column.unreadable},
+                   {"mean", column.scored > 0 ? Json(column.mean) : Json()},
+                   {"makers", column.makers}},
+                  fmt::format("{}: {} of {} rows, {}{} answered without a score ({})", column.name, column.scored,
+                              corpus->rowCount(), column.scored > 0 ? fmt::format("mean {:.3g}, ", column.mean) : "",
+                              column.unreadable, column.madeBy()));
     if (columns.empty() && !arguments.json()) fmt::print("No scores.\n");
     return 0;
 }

@@ -81,7 +81,8 @@ EvalTab::EvalTab(const Document& document, Selection& selection, const ModelBox&
       m_mostTokens(new QSpinBox), m_evaluate(new QPushButton(tr("Evaluate"))),
       m_save(new QPushButton(tr("Save Predictions…"))), m_grades(new GradeTable), m_fields(new FieldTable),
       m_prediction(new PredictionView) {
-    layOut(commandLineButton(*m_evaluate, [this, &models, &besides] { return commandFor(models.choice(), besides.choice()); }));
+    layOut(commandLineButton(*m_evaluate,
+                             [this, &models, &besides] { return commandFor(models.choice(), besides.choice()); }));
     connect(&document, &Document::projectChanged, this, [this, &document] {
         const bool hasValidation = !document.project().settings[setting::kValidation].empty();
         if (std::exchange(m_hasValidation, hasValidation) != hasValidation && source() < Source::File)
