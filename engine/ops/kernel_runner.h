@@ -29,9 +29,7 @@ inline at::Tensor newFloats(const at::Tensor& beside, at::IntArrayRef shape) {
     return beside.new_empty(shape, at::kFloat);
 }
 
-inline std::int64_t piecesOf(std::int64_t count, std::int64_t size) {
-    return (count + size - 1) / size;
-}
+using kernels::piecesOf;
 
 void run(const kernels::AnyKernel& kernel, at::Device place, kernels::Grid grid);
 

@@ -31,6 +31,10 @@ enum class Bf16 : std::uint16_t {};
 /// With a reduction's own, within the 48 KiB of shared memory that every GPU gives a block unasked.
 inline constexpr int kMostScratchBytes = 40 * 1024;
 
+inline std::int64_t piecesOf(std::int64_t count, std::int64_t size) {
+    return (count + size - 1) / size;
+}
+
 /// An operand with one value everywhere. What is written to it is lost.
 struct Everywhere {
     float value = 0;

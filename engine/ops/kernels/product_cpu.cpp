@@ -35,10 +35,6 @@ struct Range {
     }
 };
 
-std::int64_t piecesOf(std::int64_t count, std::int64_t size) {
-    return (count + size - 1) / size;
-}
-
 __mmask16 firstLanes(std::int64_t count) {
     return static_cast<__mmask16>((1U << std::clamp<std::int64_t>(count, 0, kLanes)) - 1U);
 }
@@ -51,6 +47,32 @@ TILEWRIGHT_AVX512_BF16 __m512i inHighHalves(const Bf16* values, __mmask16 lanes)
     return _mm512_maskz_slli_epi32(lanes, widened(values, lanes), 16);
 }
 
+/// Turns up to kLanes rows of up to kLanes pairs into as many lines, from pair `at` of each. Absent rows give zeros.
+TILEWRIGHT_AVX512_BF16 void packSquare(const Pair* from, std::int64_t rowStride, std::int64_t rows, std::int64_t pairs,
+                                       Line* to, std::int64_t at) {
+    const __m512i front = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    const __m512i back = _mm512_setr_epi32(8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+    __m512i square[2][kLanes];
+#pragma GCC unroll 16
+    for (int row = 0; row < kLanes; ++row) {
+        _mm_prefetch(from + ((row + kLanes) * rowStride), _MM_HINT_T1);
+        square[0][row] = _mm512_maskz_loadu_epi32(firstLanes(row < rows ? pairs : 0), from + (row * rowStride));
+    }
+#pragma GCC unroll 4
+    for (int round = 0; round < 4; ++round) { // four perfect shuffles transpose it
+        const __m512i* before = square[round % 2];
+        __m512i* after = square[1 - (round % 2)];
+#pragma GCC unroll 8
+        for (std::int64_t row = 0; row < kLanes / 2; ++row) {
+            after[2 * row] = _mm512_permutex2var_epi32(before[row], front, before[row + (kLanes / 2)]);
+            after[(2 * row) + 1] = _mm512_permutex2var_epi32(before[row], back, before[row + (kLanes / 2)]);
+        }
+    }
+#pragma GCC unroll 16
+    for (int line = 0; line < kLanes; ++line)
+        if (line < pairs) _mm512_store_si512(&to[line].pairs[at], square[0][line]);
+}
+
 /// Copies a part of a factor into panels, one after the other. `outerSize` is the whole factor's.
 TILEWRIGHT_AVX512_BF16 void pack(const Product& product, Factor factor, std::int64_t outerSize, Range outer,
                                  Range inner, Line* panels) {
@@ -59,11 +81,9 @@ TILEWRIGHT_AVX512_BF16 void pack(const Product& product, Factor factor, std::int
         for (std::int64_t at = 0; at < outer.count; at += kLanes) {
             const auto* from =
                 reinterpret_cast<const Pair*>(factor.values + ((outer.first + at) * product.inner) + inner.first);
-            const std::int64_t count = std::min<std::int64_t>(kLanes, outer.count - at);
-            for (std::int64_t line = 0; line < lines; ++line) {
-                Pair* to = &panels[(at / kPanel * lines) + line].pairs[at % kPanel];
-                for (std::int64_t row = 0; row < count; ++row) to[row] = from[(row * (product.inner / 2)) + line];
-            }
+            for (std::int64_t line = 0; line < lines; line += kLanes)
+                packSquare(from + line, product.inner / 2, outer.count - at, lines - line,
+                           &panels[(at / kPanel * lines) + line], at % kPanel);
         }
         return;
     }
