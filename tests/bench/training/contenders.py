@@ -69,9 +69,19 @@ def task_of(run, ours, rows_file, model, stage, data_options):
     return Task(model, stage, torch.bfloat16 if "bfloat16" in ours["device"] else torch.float32, steps, ours["lr"])
 
 
-def require_agreement(peer, theirs, ours):
+def require_agreement(peer, theirs, ours, rounding=0):
     for step, (their, our) in enumerate(zip(theirs, ours, strict=True), 1):
-        assert abs(their - our) <= LOSS_TOLERANCE * our, f"step {step}: {peer}'s loss is {their}, and ours {our}"
+        limit = LOSS_TOLERANCE * our + rounding
+        assert abs(their - our) <= limit, f"step {step}: {peer}'s loss is {their}, and ours {our}"
+
+
+def rounding_of_rewards(task, their_references):
+    """DPO's loss is a small difference of sums in the hundreds. This is how far rounding alone moves a pair's margin,
+    as the two programs' sums on the same weights show. It vanishes in float32."""
+    ours = torch.tensor([row["reference"] for step in task.steps for row in step])
+    theirs = torch.tensor(their_references)
+    torch.testing.assert_close(theirs, ours, rtol=LOSS_TOLERANCE, atol=0)
+    return tuned_peer.BETA * float((theirs - ours).diff().abs().mean())
 
 
 def run_stock(task, ours):
@@ -90,5 +100,7 @@ def run_tuned(task, ours, pack_tokens, liger_blocks):
             most_tokens //= 2
             if most_tokens < 1024:
                 raise
-    require_agreement("tuned", result["losses"], ours["losses"])
+    references = result.pop("references")
+    result["rounding"] = rounding_of_rewards(task, references) if references else 0
+    require_agreement("tuned", result["losses"], ours["losses"], result["rounding"])
     return result

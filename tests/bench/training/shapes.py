@@ -2,6 +2,7 @@
 
 import shutil
 
+import safetensors.torch
 import torch
 import transformers
 from harness import tilewright
@@ -41,8 +42,15 @@ def write_random_model(shape, folder, layers):
     shutil.rmtree(demo)
 
 
+def write_real_model(folder):
+    """In bfloat16, like a released one. Else our masters would begin with digits that the peers' lack."""
+    for file in assemble(folder).glob("*.safetensors"):
+        weights = {name: values.bfloat16() for name, values in safetensors.torch.load(file.read_bytes()).items()}
+        safetensors.torch.save_file(weights, file, {"format": "pt"})
+
+
 def write_model(shape, folder, layers):
     if shape == "small":
-        assemble(folder)
+        write_real_model(folder)
     else:
         write_random_model(shape, folder, layers)

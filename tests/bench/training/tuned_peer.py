@@ -50,7 +50,6 @@ def prepare(rows, image_token):
         ends = itertools.pairwise([0, *itertools.accumulate(map(len, tiles))])
         piece["tile_of_side"] = torch.cat([torch.arange(first, end).repeat(2) for first, end in ends])
         piece["side_of_target"] = torch.arange(len(sides)).repeat_interleave(torch.tensor(lengths))[supervised]
-        piece["reference"] = torch.tensor([row["reference"] for row in rows])
     return piece
 
 
@@ -90,13 +89,16 @@ class Network:
             rows = block(rows, position_embeddings=rotation, bounds=piece["bounds"], longest=self.longest)
         return self.decoder.norm(rows[0, piece["supervised"]])
 
-    def summed_loss(self, piece):
-        states, head = self.supervised_states(piece), self.model.lm_head.weight
-        if "reference" in piece:
-            losses = token_losses(states, head, piece["targets"])
-            sums = losses.new_zeros(piece["reference"].numel()).index_add(0, piece["side_of_target"], losses)
-            rewards = -BETA * (sums.view(-1, 2) + piece["reference"])
+    def log_probabilities(self, piece):
+        """[pairs, sides]"""
+        losses = token_losses(self.supervised_states(piece), self.model.lm_head.weight, piece["targets"])
+        return -losses.new_zeros(len(piece["bounds"]) - 1).index_add(0, piece["side_of_target"], losses).view(-1, 2)
+
+    def summed_loss(self, piece, reference):
+        if reference is not None:
+            rewards = BETA * (self.log_probabilities(piece) - reference)
             return -logsigmoid(rewards[:, 0] - rewards[:, 1]).sum()
+        states, head = self.supervised_states(piece), self.model.lm_head.weight
         if not ON_GPU:
             return token_losses(states, head, piece["targets"]).sum()
         from liger_kernel.transformers import LigerCrossEntropyLoss
@@ -111,23 +113,32 @@ def train(task, most_tokens, liger_blocks):
     steps = [pieces_of(rows, most_tokens) for rows in task.steps]
     pieces = [piece for step in steps for piece in step]
     image_token = network.model.config.image_token_id
-    loader = loader_of(pieces, lambda rows: prepare(rows, image_token), workers=8 if ON_GPU else 0)
 
-    def loss_of(piece):
-        return network.summed_loss({key: value.to(DEVICE, non_blocking=True) for key, value in piece.items()})
+    def on_device(piece):
+        return {key: value.to(DEVICE, non_blocking=True) for key, value in piece.items()}
+
+    def loaded():
+        return map(on_device, loader_of(pieces, lambda rows: prepare(rows, image_token), workers=8 if ON_GPU else 0))
+
+    # Untimed, like ours. They must be its own: in bfloat16 two programs' sums differ by more than a step's rewards.
+    references = [network.log_probabilities(piece).detach() for piece in loaded()] if "rejected" in pieces[0][0] else []
+    loader, unused_references = loaded(), iter(references)
 
     def gradient_of_step(index):
         rows, total = task.steps[index], 0
         divisor = len(rows) if "rejected" in rows[0] else target_count(rows)
         for _ in steps[index]:
-            loss = loss_of(next(loader)) / divisor
+            loss = network.summed_loss(next(loader), next(unused_references, None)) / divisor
             if loss.requires_grad:
                 loss.backward()
             total += loss.detach()
         return total
 
     result = timed_steps(network.model, task, counting_compilations(gradient_of_step, compiled := []))
-    return result | {"compiled_in_steps": compiled}
+    return result | {
+        "compiled_in_steps": compiled,
+        "references": [pair for each in references for pair in each.tolist()],
+    }
 
 
 def counting_compilations(gradient_of_step, compiled):
