@@ -32,7 +32,6 @@ public:
             static_cast<PngDecoder*>(png_get_io_ptr(png))->read({bytes, count});
         });
         png_set_user_limits(m_reader.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // checkedSize has the limits
-        png_set_option(m_reader.png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);     // each chunk's CRC covers the same data
         // Text and colour profiles are skipped rather than inflated.
         png_set_keep_unknown_chunks(m_reader.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
         png_set_keep_unknown_chunks(m_reader.png, PNG_HANDLE_CHUNK_AS_DEFAULT,
