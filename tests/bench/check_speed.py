@@ -64,6 +64,7 @@ def write_pictures(folder, count, draw):
 def write_data(folder, rows, rows_per_picture):
     draw = random.Random(0)
     files = sorted(Path("/usr/share/doc").glob("python3.*/html/_sources/**/*.txt"))
+    assert files, "install the packages of installer/packages/apt-bench.txt"
     paragraphs = (" ".join(part.split()) for file in files for part in file.read_text().split("\n\n"))
     texts = [json.dumps(text)[1:-1] for text in paragraphs if 40 < len(text) < 1000 and text[0].isalpha()]
     questions = [text for text in texts if len(text) < 120]

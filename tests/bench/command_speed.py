@@ -10,6 +10,7 @@ import os
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from check_speed import BUILD, write_data
@@ -70,10 +71,8 @@ def measure(folder, words):
 def measure_all(rows):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        if (writer := os.fork()) == 0:  # a child's peak memory starts from its parent's
-            write_inputs(folder, rows)
-            os._exit(0)
-        os.waitpid(writer, 0)
+        with ProcessPoolExecutor(1) as writer:  # a child's peak memory starts from its parent's
+            writer.submit(write_inputs, folder, rows).result()
         return {name: measure(folder, command.split()) for name, command in ({"demo": "demo demo"} | COMMANDS).items()}
 
 
