@@ -69,11 +69,12 @@ StagePlan planStage(const Preparation& prepared, int stage, const PartPlans& bef
              hasImages ? "every part is frozen" : "its rows have no images and its decoder is frozen");
 
     // The steps stay as the run began, but only the rows that it will still read need memory.
-    const Steering steering = resumed ? steeringAhead(*resumed, stage) : Steering();
+    const RunPoint ahead = resumed ? pointAhead(*resumed, stage) : RunPoint{.stage = stage};
+    const Steering steering = resumed ? steeringAt(readEvents(*resumed), ahead) : Steering();
     Preparation edited = prepared;
     if (resumed) edited.corpus = withLaterEdits(prepared.corpus, *resumed, steering.journal, observer.job);
     const RowSieve sieve = sieveOf(steering, corpus, *edited.corpus, setting::trainsOnPairs(plan.settings));
-    plan.memory = fitStage(edited, stage, plan, before, epoch, sieve, observer.job);
+    plan.memory = fitStage(edited, stage, plan, before, epoch, sieve, ahead.stage > stage, observer.job);
     return plan;
 }
 

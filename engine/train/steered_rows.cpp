@@ -33,11 +33,11 @@ RowSieve sieveOf(const Steering& steering, const Corpus& planned, const Corpus& 
     };
 }
 
-Steering steeringAhead(const RunFolder& run, int stage) {
+RunPoint pointAhead(const RunFolder& run, int stage) {
     RunPoint point{.stage = stage};
     for (const CheckpointInfo& saved : listCheckpoints(run))
         point = std::max(point, saved.endsStage ? RunPoint{.stage = saved.id.stage + 1} : saved.id);
-    return steeringAt(readEvents(run), point);
+    return point;
 }
 
 std::string describeLaterEdits(const Corpus& planned, const Corpus& edited, bool trainsOnPairs) {

@@ -11,8 +11,8 @@ namespace tilewright {
 [[nodiscard]] RowSieve sieveOf(const Steering& steering, const Corpus& planned, const Corpus& edited,
                                bool trainsOnPairs);
 
-/// The changes with which a resumed `run` goes on in `stage`. A stage that it has done gets those that hold now.
-[[nodiscard]] Steering steeringAhead(const RunFolder& run, int stage);
+/// Where a resumed `run` goes on in `stage`. It lies in a later stage if that one is done.
+[[nodiscard]] RunPoint pointAhead(const RunFolder& run, int stage);
 
 /// What taking the edits comes to, for the user.
 [[nodiscard]] std::string describeLaterEdits(const Corpus& planned, const Corpus& edited, bool trainsOnPairs);

@@ -1,5 +1,6 @@
 """A run's plan of memory and disk against what it then takes, and runs that really run out of memory."""
 
+import json
 import re
 import shlex
 import shutil
@@ -29,9 +30,13 @@ def limit(size):
     return ["--memory-limit", f"{size / 1e9:.9f}"]
 
 
-def limit_that_needs_recomputation(*arguments):
+def least_bytes(*arguments):
     refusal = tilewright("train", *arguments, *limit(1000), "--dry-run", status=1).stderr
-    return limit(float(re.search(r"at least ([\d.]+) MB", refusal)[1]) * 1e6 + 1.5e6)
+    return float(re.search(r"at least ([\d.]+) MB", refusal)[1]) * 1e6
+
+
+def limit_that_needs_recomputation(*arguments):
+    return limit(least_bytes(*arguments) + 1.5e6)
 
 
 def shortages_of(run):
@@ -108,13 +113,25 @@ def test_a_step_that_runs_out_is_redone_to_the_same_gradient(demo, tmp_path):
 
 def test_rows_that_a_run_has_dropped_need_no_memory(demo, tmp_path):
     options = [*demo, "--stage", "2", "--dtype", "float32", "--steps", 3, "--set", "sample_rows=0"]
-    refusal = tilewright("train", *options, *limit(1000), "--dry-run", status=1).stderr
-    tight = limit(float(re.search(r"at least ([\d.]+) MB", refusal)[1]) * 1e6 - 2e5)
+    tight = limit(least_bytes(*options) - 2e5)
     tilewright("train", *options, "--out", tmp_path / "run")
     tilewright("branch", tmp_path / "run", "--out", tmp_path / "branch", "--from", "start")
     assert "largest row" in tilewright("train", tmp_path / "branch", "--resume", *tight, status=1).stderr
     tilewright("steer", tmp_path / "branch", "--drop-rows", "0,10,20,30,40,50")
     tilewright("train", tmp_path / "branch", "--resume", *tight)
+
+
+def test_a_finished_stage_needs_no_memory(demo, tmp_path):
+    project = {"datasets": {"rows": {"annotation": str(demo[0]), "root": str(demo[0].parent)}}, "sample_rows": 0}
+    project["stages"] = [{"stage": "2", "steps": 1}, {"stage": "1", "steps": 2}]
+    template = json.loads(demo[0].with_name("project.json").read_text())
+    (tmp_path / "project.json").write_text(json.dumps(template | project | {"val": ""}))
+    options = [tmp_path / "project.json", *demo[1:], "--dtype", "float32"]
+    tight = limit(least_bytes(*options) - 2e5)
+    tilewright("train", *options, "--out", tmp_path / "run")
+    for name, step, status in [("early", "start", 1), ("late", "2:1", 0)]:
+        tilewright("branch", tmp_path / "run", "--out", tmp_path / name, "--from", step)
+        tilewright("train", tmp_path / name, "--resume", *tight, status=status)
 
 
 def test_a_refusal_names_settings_that_fit(demo, tmp_path):

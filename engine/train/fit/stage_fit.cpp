@@ -120,7 +120,7 @@ void addPack(StageMemory& memory, const MemoryPlan& plan, std::vector<PlannedRow
 } // namespace
 
 StageMemory fitStage(const Preparation& prepared, int stage, const StagePlan& plan, const PartPlans& before,
-                     const EpochPlan& epoch, const RowSieve& sieve, const Job& job) {
+                     const EpochPlan& epoch, const RowSieve& sieve, bool isDone, const Job& job) {
     const Corpus& corpus = *prepared.corpus;
     std::vector<RowCopy> kept;
     for (const RowCopy& use : epoch.samples)
@@ -137,6 +137,7 @@ StageMemory fitStage(const Preparation& prepared, int stage, const StagePlan& pl
     StageMemory memory{.share = demand.shareFor(least), .freeBytes = demand.freeBytes};
     memory.state = demand.state(memory.share);
     if (memory.state.total() + least > demand.freeBytes) {
+        if (isDone) return memory;
         const StageOrigin origin{corpus.project().stages[stage], before,
                                  newTokensOf(corpus.model().tokenizer, prepared.base.untrainedTokens)};
         refuse(demand, memory.state, least, remediesFor(demand, origin, job));
