@@ -130,6 +130,19 @@ private Q_SLOTS:
         QCOMPARE(readScoreColumns(*document().corpus(), at("copy.json.scores")).size(), 1U);
     }
 
+    void anUnsavedPromptOutlivesItsWindow() {
+        const auto prompt = [this]() -> QPlainTextEdit& {
+            const QDialog& dialog = openDialog();
+            choose(dialog, "Score by", "address");
+            click(dialog, "Edit the Prompts…");
+            return named<QPlainTextEdit>(dialog, "Prompt");
+        };
+        prompt().setPlainText("Half written");
+        showWindow();
+        m_tiny->project.datasets.clear();
+        QCOMPARE(prompt().toPlainText(), "Half written");
+    }
+
     void theCopiedCommandsFillTheSameColumnsAndHoldNoKey() {
         MockJudge judge;
         const QDialog& dialog = openDialog();
