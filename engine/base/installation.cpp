@@ -18,7 +18,7 @@ fs::path resourcePath(const fs::path& relative) {
 }
 
 fs::path userCacheFolder() {
-    if (const std::string cache = environmentVariable("XDG_CACHE_HOME"); !cache.empty()) return cache;
+    if (fs::path cache = environmentVariable("XDG_CACHE_HOME"); !cache.empty()) return cache;
     if (const std::string home = environmentVariable("HOME"); !home.empty()) return fs::path(home) / ".cache";
     fail("no cache folder: set HOME or XDG_CACHE_HOME");
 }
