@@ -12,8 +12,9 @@ namespace {
 
 int demo(const Arguments& arguments) {
     const std::filesystem::path folder = arguments.text("DIR");
+    const Job job = stoppedBySignals(arguments.job()); // first, so that no signal can leave the staged folder behind
     StagedFolder staged(folder);
-    writeDemo(staged.path(), stoppedBySignals(arguments.job()));
+    writeDemo(staged.path(), job);
     staged.commit();
     const std::string project = folder / "project.json";
     const std::string heldOut = folder / "heldout.jsonl";

@@ -10,8 +10,8 @@ namespace tilewright {
 namespace {
 
 int addWithWeights(const Arguments& arguments) {
-    StagedFolder out(arguments.text("--out"));
     const Job job = stoppedBySignals(arguments.job());
+    StagedFolder out(arguments.text("--out"));
     const ModelLocation model = locateModel(arguments.overrides()[setting::kModel], ModelFiles::WithWeights, job);
     const Tokenizer before = Tokenizer::load(model.folder);
     const Tokenizer after = withRequestedTokens(before, arguments);
