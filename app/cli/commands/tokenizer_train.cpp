@@ -106,7 +106,7 @@ int train(const Arguments& arguments) {
     const std::int64_t wanted = arguments.integer("--vocab-size", 256).value();
     if (wanted > kLargestVocabulary) fail<UsageError>("--vocab-size may be {} at most", kLargestVocabulary);
     const std::string path = arguments.text("FILE");
-    StagedFolder out(arguments.text("--out"));
+    std::ignore = StagedFolder(arguments.text("--out")); // refuses early, and Ctrl+C leaves nothing behind
 
     VocabularyTrainer trainer;
     const std::int64_t skipped = countWords(path, trainer, arguments.job());
@@ -117,6 +117,7 @@ int train(const Arguments& arguments) {
                               trainer.words()));
     const Tokenizer tokenizer = trainer.learn(static_cast<int>(wanted), arguments.job());
     if (tokenizer.size() < wanted) printNote(fmt::format("The text has too few distinct words for {} tokens.", wanted));
+    StagedFolder out(arguments.text("--out"));
     tokenizer.save(out.path());
     out.commit();
 
