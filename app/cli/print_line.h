@@ -8,9 +8,10 @@
 
 namespace tilewright {
 
-/// One line of a command's result, as --json chooses.
-inline void printLine(const Arguments& arguments, const Json& forPrograms, std::string_view forPeople) {
-    fmt::print("{}", arguments.json() ? jsonLine(forPrograms) : printable(forPeople) + '\n');
+/// A command's result, as --json chooses.
+inline void printLine(const Arguments& arguments, const Json& forPrograms, std::string_view forPeople,
+                      LineBreaks lineBreaks = LineBreaks::Escape) {
+    fmt::print("{}", arguments.json() ? jsonLine(forPrograms) : printable(forPeople, lineBreaks) + '\n');
 }
 
 } // namespace tilewright

@@ -1,6 +1,7 @@
 #include "app/engine/common.h"
 
 #include "app/cli/open_corpus.h"
+#include "app/cli/print_line.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/json.h"
@@ -15,7 +16,7 @@ std::int64_t mostNewTokens(const Arguments& arguments) {
 }
 
 void printResult(const Arguments& arguments, const Json& forPrograms, std::string_view forPeople) {
-    fmt::print("{}", arguments.json() ? jsonLine(forPrograms) : printable(forPeople, LineBreaks::Keep) + '\n');
+    printLine(arguments, forPrograms, forPeople, LineBreaks::Keep);
     std::fflush(stdout);
 }
 

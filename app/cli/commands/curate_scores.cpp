@@ -70,7 +70,7 @@ int importFile(const Arguments& arguments) {
         result[name] = left->count;
         result["examples"][name] = left->examples;
     }
-    fmt::print("{}", arguments.json() ? jsonLine(result) : printable(report.text(), LineBreaks::Keep) + '\n');
+    printLine(arguments, result, report.text(), LineBreaks::Keep);
     return 0;
 }
 
