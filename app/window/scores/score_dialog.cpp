@@ -75,10 +75,13 @@ void ScoreDialog::offer(std::vector<std::int64_t> selected, std::vector<std::int
 }
 
 std::optional<JudgeOrder> ScoreDialog::order() {
+    const QString gap = m_document.state() != Document::State::Ready ? tr("The data has not loaded yet.")
+                                                                     : m_form->gap(*m_document.corpus());
+    if (!gap.isEmpty()) {
+        m_status->showError(gap);
+        return std::nullopt;
+    }
     try {
-        const QString gap = m_document.state() != Document::State::Ready ? tr("The data has not loaded yet.")
-                                                                         : m_form->gap(*m_document.corpus());
-        if (!gap.isEmpty()) fail("{}", gap.toStdString());
         if (m_form->source() == ScoreSource::Server) std::ignore = m_form->server().maker(); // refuses a bad address
         JudgeOrder order = m_form->order(*m_document.corpus());
         order.folder = m_keeper.folderToWrite();
